@@ -1,0 +1,166 @@
+import { z } from 'zod';
+import { mediaPart } from '../reply/media.ts';
+import type { RunEvent } from '../reply/reply.ts';
+import { FILLER_KEY_SUFFIX, parseRow, type Row, usageSchema } from './rows.ts';
+import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
+
+/** What the Gateway tells us about a session, in our terms. */
+export type Push = { sessionKey: string } & (
+  | { kind: 'run'; runId: string; events: RunEvent[] }
+  | { kind: 'row'; row: Row }
+  /** `unseenRows`: the transcript changed in a way that no other push describes. */
+  | { kind: 'session'; session: SessionRow; unseenRows: boolean }
+  | { kind: 'deleted' }
+);
+
+const envelope = { sessionKey: z.string(), runId: z.string(), isHeartbeat: maybeFlag };
+
+const chatSchema = z.object({
+  ...envelope,
+  state: z.string(),
+  stopReason: maybeText,
+  errorMessage: maybeText,
+  message: lenient(z.object({ content: contentTextSchema, usage: lenient(usageSchema), idempotencyKey: maybeText })),
+});
+
+const agentSchema = z.object({ ...envelope, stream: z.string(), seq: maybeNumber, ts: maybeNumber, data: z.unknown() });
+
+const agentDataSchema = z.object({
+  phase: maybeText,
+  text: maybeText,
+  message: maybeText,
+  kind: maybeText,
+  type: maybeText,
+  itemId: maybeText,
+  completed: maybeFlag,
+  outcome: maybeText,
+  mediaUrls: lenient(z.array(z.string())),
+  fallbackStepFromFailureDetail: maybeText,
+  steps: lenient(
+    z.array(z.object({ step: z.string(), status: z.enum(['pending', 'in_progress', 'completed']).catch('pending') })),
+  ),
+});
+
+const changedSchema = z.object({
+  sessionKey: z.string(),
+  reason: maybeText,
+  phase: maybeText,
+  session: lenient(sessionRowSchema),
+});
+
+const messageSchema = z.object({ sessionKey: z.string(), message: z.unknown() });
+
+/** Undefined for a frame that says nothing we use: the Gateway has many kinds, and keeps adding more. */
+export function parsePush(event: string, payload: unknown): Push | undefined {
+  switch (event) {
+    case 'chat': {
+      const frame = chatSchema.safeParse(payload).data;
+      return frame && runPush(frame, chatEvents(frame));
+    }
+    case 'agent':
+    case 'session.tool': {
+      const frame = agentSchema.safeParse(payload).data;
+      return frame && runPush(frame, agentEvents(frame));
+    }
+    case 'session.message': {
+      const frame = messageSchema.safeParse(payload).data;
+      const row = frame && parseRow(frame.message);
+      return row && { kind: 'row', sessionKey: frame.sessionKey, row };
+    }
+    case 'sessions.changed': {
+      const frame = changedSchema.safeParse(payload).data;
+      if (frame?.reason === 'delete') return { kind: 'deleted', sessionKey: frame.sessionKey };
+      if (!frame?.session) return undefined;
+      return {
+        kind: 'session',
+        sessionKey: frame.sessionKey,
+        session: frame.session,
+        unseenRows: frame.phase === 'message',
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function runPush(
+  frame: { sessionKey: string; runId: string; isHeartbeat?: boolean },
+  events: RunEvent[],
+): Push | undefined {
+  // Whether a heartbeat had anything to say is known only from what it stores.
+  return frame.isHeartbeat ? undefined : { kind: 'run', sessionKey: frame.sessionKey, runId: frame.runId, events };
+}
+
+function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof chatSchema>): RunEvent[] {
+  if (state === 'delta') return message ? [{ type: 'text', all: message.content }] : [];
+  const said: RunEvent[] = [];
+  if (message && !message.idempotencyKey?.endsWith(FILLER_KEY_SUFFIX)) {
+    said.push({ type: 'text', all: message.content, closing: true });
+    if (message.usage?.contextTokens) said.push({ type: 'usage', usage: message.usage });
+  }
+  switch (state) {
+    case 'final':
+      return [...said, { type: 'end', outcome: 'done' }];
+    case 'aborted':
+      // With the reason `stop` nobody stopped it: the model said nothing, and an error is about to follow.
+      return [...said, { type: 'end', outcome: stopReason === 'stop' ? 'done' : 'stopped' }];
+    case 'error':
+      return [{ type: 'end', outcome: 'failed', error: errorMessage }];
+    default:
+      return [];
+  }
+}
+
+function agentEvents({ stream, data: raw, seq, ts = 0, runId }: z.infer<typeof agentSchema>): RunEvent[] {
+  if (stream === 'tool') return parseToolFrame(raw, `${seq ?? ts}`);
+  const data = agentDataSchema.safeParse(raw).data;
+  if (!data) return [];
+  switch (stream) {
+    // Its text is the same as that of `chat`, but with the sentinels still in it.
+    case 'assistant':
+      return (data.mediaUrls ?? []).map((path) => ({ type: 'media', part: mediaPart(path) }));
+    case 'item':
+      return data.text && ['assistant', 'message', 'output'].includes(data.kind ?? '')
+        ? [{ type: 'text', all: data.text, closing: true }]
+        : [];
+    case 'thinking':
+      return data.text ? [{ type: 'reasoning', text: data.text, at: ts }] : [];
+    case 'plan':
+      return [{ type: 'plan', steps: (data.steps ?? []).map(({ step, status }) => ({ text: step, status })) }];
+    case 'run_status':
+      return data.phase === 'retrying' ? [{ type: 'waiting', text: data.message }] : [];
+    case 'lifecycle':
+      return data.fallbackStepFromFailureDetail
+        ? [{ type: 'model-failure', cause: data.fallbackStepFromFailureDetail }]
+        : [];
+    case 'compaction':
+      return [
+        {
+          type: 'compaction',
+          part: { kind: 'compaction', id: `compaction:${runId}:${seq}`, state: compactionState(data) },
+        },
+      ];
+    case 'codex_app_server.item':
+      return data.phase === 'completed' && data.type === 'imageGeneration'
+        ? [{ type: 'media', part: { kind: 'media', id: `media:${data.itemId ?? seq}`, name: 'image' } }]
+        : [];
+    default:
+      return [];
+  }
+}
+
+function compactionState(data: z.infer<typeof agentDataSchema>): 'running' | 'done' | 'failed' | 'skipped' | 'stopped' {
+  if (data.phase !== 'end') return 'running';
+  if (data.completed) return 'done';
+  if (data.outcome === 'skipped') return 'skipped';
+  return data.outcome === 'aborted' ? 'stopped' : 'failed';
+}
+
+/** The events that `chat.history` keeps of a run under way have the shape of live ones. */
+export function inFlightEvents(sessionKey: string, frames: object[]): RunEvent[] {
+  return frames.flatMap((frame) => {
+    const push = parsePush('agent', { ...frame, sessionKey });
+    return push?.kind === 'run' ? push.events : [];
+  });
+}

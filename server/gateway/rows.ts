@@ -1,0 +1,206 @@
+import { z } from 'zod';
+import { mediaPart } from '../reply/media.ts';
+import type { RunEvent, Usage } from '../reply/reply.ts';
+import { mediaPathsIn, shownText } from '../reply/shown-text.ts';
+import { lenient, maybeFlag, maybeNumber, maybeText } from './session-row.ts';
+import { contentTextSchema, toolStart } from './tool-frames.ts';
+
+/** A transcript row, from `chat.history` or a `session.message` push. */
+export type Row = { entryId: string; at: number } & (
+  | {
+      kind: 'prompt';
+      /** The key that it was sent with, which for our own turns is the run's id. */
+      key: string | undefined;
+      text: string;
+      /** The Gateway's own order to continue a run that a restart cut. */
+      recovery: boolean;
+      /** It joined a run that was under way. */
+      steered: boolean;
+    }
+  | {
+      kind: 'output';
+      runId: string;
+      events: RunEvent[];
+      /** The run's last row. */
+      closes: boolean;
+      /** An automation's result, which was delivered to the session without a run there. */
+      delivered: boolean;
+      truncated: boolean;
+    }
+  | { kind: 'compaction'; events: RunEvent[] }
+);
+
+export const usageSchema = z
+  .object({
+    input: z.number().catch(0),
+    output: z.number().catch(0),
+    cacheRead: z.number().catch(0),
+    cacheWrite: z.number().catch(0),
+    totalTokens: z.number().catch(0),
+    contextUsage: lenient(z.object({ promptTokens: z.number() })),
+  })
+  .transform(({ input, output, cacheRead, cacheWrite, totalTokens, contextUsage }): Usage => {
+    const inputTokens = input + cacheRead + cacheWrite || Math.max(totalTokens - output, 0);
+    return { inputTokens, outputTokens: output, contextTokens: contextUsage?.promptTokens ?? inputTokens };
+  });
+
+const blockSchema = z.object({
+  type: z.string(),
+  text: maybeText,
+  thinking: maybeText,
+  id: maybeText,
+  name: maybeText,
+  arguments: z.unknown().optional(),
+  runId: maybeText,
+  toolCallId: maybeText,
+  tool_use_id: maybeText,
+  parentToolCallId: maybeText,
+  content: contentTextSchema,
+  isError: maybeFlag,
+  is_error: maybeFlag,
+  url: maybeText,
+  alt: maybeText,
+  attachment: lenient(z.object({ url: maybeText, label: maybeText, code: maybeText })),
+});
+
+const rowSchema = z.object({
+  role: z.string(),
+  content: z
+    .union([z.string().transform((text) => [blockSchema.parse({ type: 'text', text })]), z.array(blockSchema)])
+    .catch([]),
+  timestamp: maybeNumber,
+  idempotencyKey: maybeText,
+  stopReason: maybeText,
+  toolCallId: maybeText,
+  isError: maybeFlag,
+  customType: maybeText,
+  usage: lenient(usageSchema),
+  provenance: lenient(z.object({ sourceTool: maybeText })),
+  openclawAbort: lenient(z.object({})),
+  openclawAutomation: lenient(z.object({ runId: maybeText })),
+  __openclaw: z
+    .object({
+      id: maybeText,
+      runId: maybeText,
+      idempotencyKey: maybeText,
+      recordTimestampMs: maybeNumber,
+      kind: maybeText,
+      tokensBefore: maybeNumber,
+      tokensAfter: maybeNumber,
+      steerTargetRunId: maybeText,
+      truncated: maybeFlag,
+    })
+    .partial()
+    .catch({}),
+});
+
+type Block = z.infer<typeof blockSchema>;
+type WireRow = z.infer<typeof rowSchema>;
+
+/** Marks the Gateway's stock sentence for a run that used tools and then chose to say nothing. */
+export const FILLER_KEY_SUFFIX = ':settled-finalization-fallback';
+const CLI_CLOSER_PREFIX = 'cli-assistant:';
+const KEY_SUFFIX = /:(assistant|terminal-error|settled-finalization-fallback|assistant-media(:\d+)?|message-tool:.*)$/;
+
+/** `failedCalls` comes from the history's activity list: a stored result has no exit code. */
+export function parseRow(message: unknown, failedCalls: ReadonlySet<string> = new Set()): Row | undefined {
+  const row = rowSchema.safeParse(message).data;
+  if (!row) return undefined;
+  const meta = row.__openclaw;
+  const key = row.idempotencyKey ?? meta.idempotencyKey;
+  const at = meta.recordTimestampMs ?? row.timestamp ?? 0;
+  const entryId = meta.id ?? `${key ?? row.role}@${at}`;
+
+  if (meta.kind === 'compaction') {
+    const { tokensBefore, tokensAfter } = meta;
+    const part = { kind: 'compaction', id: entryId, state: 'done', tokensBefore, tokensAfter } as const;
+    return { kind: 'compaction', entryId, at, events: [{ type: 'compaction', part }] };
+  }
+  // An automation's or another session's prompt is stored with the role `assistant`.
+  if (row.role === 'user' || key?.endsWith(':user')) {
+    return {
+      kind: 'prompt',
+      entryId,
+      at,
+      key: key?.replace(/:user$/, ''),
+      text: textOf(row),
+      recovery: row.provenance?.sourceTool === 'main_session_restart_recovery',
+      steered: meta.steerTargetRunId !== undefined,
+    };
+  }
+  if (row.role === 'system') return undefined;
+  const keyedRun = key?.replace(CLI_CLOSER_PREFIX, '').replace(KEY_SUFFIX, '');
+  return {
+    kind: 'output',
+    entryId,
+    at,
+    runId: meta.runId ?? row.content.find((block) => block.runId)?.runId ?? keyedRun ?? '',
+    events: eventsOf(row, key, at, failedCalls),
+    closes: row.customType === 'run-failed-before-reply' || (row.stopReason ?? 'toolUse') !== 'toolUse',
+    delivered: row.openclawAutomation !== undefined,
+    truncated: meta.truncated === true && row.role === 'assistant',
+  };
+}
+
+function textOf(row: WireRow): string {
+  return contentTextSchema.parse(row.content.filter((block) => block.type === 'text'));
+}
+
+function eventsOf(row: WireRow, key: string | undefined, at: number, failedCalls: ReadonlySet<string>): RunEvent[] {
+  if (row.role === 'toolResult') {
+    const failed = row.isError === true || failedCalls.has(row.toolCallId ?? '');
+    return [{ type: 'tool-result', id: row.toolCallId, text: contentTextSchema.parse(row.content), failed }];
+  }
+  if (row.stopReason === 'error' || row.customType === 'run-failed-before-reply') {
+    // The error comes first, then whatever text the run had produced.
+    const [error = '', ...said] = textOf(row).split('\n\n');
+    return [
+      { type: 'text', all: said.join('\n\n'), closing: true },
+      { type: 'end', outcome: 'failed', error },
+    ];
+  }
+  if (key?.endsWith(FILLER_KEY_SUFFIX)) return [];
+  const usage: RunEvent[] = row.usage?.contextTokens ? [{ type: 'usage', usage: row.usage }] : [];
+  // These rows repeat all of the run's text, what earlier rows hold too.
+  const repeats = row.openclawAbort !== undefined || key?.startsWith(CLI_CLOSER_PREFIX) === true;
+  const blocks = row.content.flatMap((block) => blockEvents(block, repeats, at, failedCalls));
+  const stopped = row.openclawAbort !== undefined || row.stopReason === 'aborted';
+  return [...blocks, ...usage, ...(stopped ? [{ type: 'end', outcome: 'stopped' } as const] : [])];
+}
+
+function blockEvents(block: Block, repeats: boolean, at: number, failedCalls: ReadonlySet<string>): RunEvent[] {
+  const parentId = block.parentToolCallId;
+  switch (block.type.toLowerCase()) {
+    case 'text': {
+      // The live stream has sentinels and `MEDIA:` lines taken out already, and the two must line up.
+      const text = shownText(block.text ?? '', true);
+      const media = mediaPathsIn(block.text ?? '').map((path): RunEvent => ({ type: 'media', part: mediaPart(path) }));
+      return [repeats ? { type: 'text', all: text, closing: true } : { type: 'paragraph', text }, ...media];
+    }
+    case 'thinking':
+      return [{ type: 'reasoning', text: block.thinking ?? '', at }];
+    case 'toolcall':
+      return [toolStart(block.id ?? `call-${at}`, block.name ?? 'tool', block.arguments, parentId)];
+    case 'toolresult':
+    case 'tool_result': {
+      const id = block.toolCallId ?? block.tool_use_id;
+      const failed = (block.isError ?? block.is_error) === true || failedCalls.has(id ?? '');
+      return [{ type: 'tool-result', id, parentId, text: block.content, failed }];
+    }
+    case 'image':
+    case 'attachment':
+    case 'attachment_error': {
+      const storedAt = block.attachment?.url ?? block.url;
+      const name = block.attachment?.label ?? block.alt ?? 'image';
+      const part = { kind: 'media', id: `media:${storedAt ?? name}`, name } as const;
+      return [
+        {
+          type: 'media',
+          part: storedAt ? { ...part, storedAt } : { ...part, problem: block.attachment?.code ?? 'not stored' },
+        },
+      ];
+    }
+    default:
+      return [];
+  }
+}

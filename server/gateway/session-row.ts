@@ -1,0 +1,56 @@
+import { z } from 'zod';
+
+/** The Gateway writes "nothing" as null or leaves it out, and a field that changes shape must not spoil its row. */
+export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
+  schema.optional().catch(undefined);
+
+export const maybeText = lenient(z.string());
+export const maybeNumber = lenient(z.number());
+export const maybeFlag = lenient(z.boolean());
+
+export const thinkingLevelsSchema = lenient(z.array(z.object({ id: z.string() }).transform((level) => level.id)));
+
+export const sessionRowSchema = z.object({
+  key: z.string(),
+  sessionId: maybeText,
+  /** `running`, `done`, `failed`, `killed`, or on later Gateways `queued` and `interrupted`. */
+  status: maybeText,
+  /** Missing from `sessions.describe`. */
+  hasActiveRun: maybeFlag,
+  activeRunIds: lenient(z.array(z.string())),
+  activeLeafEntryId: maybeText,
+  lastRunId: maybeText,
+  lastRunError: maybeText,
+  archived: maybeFlag,
+  label: maybeText,
+  spawnedBy: maybeText,
+  modelProvider: maybeText,
+  model: maybeText,
+  modelOverrideSource: maybeText,
+  agentRuntime: lenient(z.object({ id: z.string() })),
+  thinkingLevels: thinkingLevelsSchema,
+  /** Context in use. */
+  totalTokens: maybeNumber,
+  /** The size of the context window. */
+  contextTokens: maybeNumber,
+  goal: lenient(
+    z.object({
+      id: maybeText,
+      objective: maybeText,
+      status: z.string(),
+      tokensUsed: maybeNumber,
+      tokenBudget: maybeNumber,
+    }),
+  ),
+  createdAt: maybeNumber,
+  updatedAt: maybeNumber,
+  startedAt: maybeNumber,
+  endedAt: maybeNumber,
+  runtimeMs: maybeNumber,
+});
+
+export type SessionRow = z.infer<typeof sessionRowSchema>;
+
+export function isBusy(row: SessionRow | undefined): boolean {
+  return row?.hasActiveRun ?? ['active', 'running', 'streaming', 'queued'].includes(row?.status ?? '');
+}

@@ -1,0 +1,122 @@
+import { EventEmitter } from 'node:events';
+import { z } from 'zod';
+import { type GatewayLink, isRefusal } from './link.ts';
+import { type Push, parsePush } from './pushes.ts';
+import { lenient, maybeFlag, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { readTranscript, type Transcript } from './transcript.ts';
+
+export type Attachment = { fileName: string; mimeType: string; bytes: Buffer };
+
+export type Send = {
+  sessionKey: string;
+  runId: string;
+  message: string;
+  /** Put before the message for this turn only, and kept out of the transcript. */
+  briefing?: string;
+  thinking?: string;
+  attachments: Attachment[];
+};
+
+const anything = z.unknown();
+const LIST_PAGE = 200;
+
+/** The Gateway's sessions: their pushes, parsed once for every listener, and what can be done to one. */
+export class Sessions extends EventEmitter<{ push: [Push] }> {
+  readonly #link: GatewayLink;
+
+  constructor(link: GatewayLink) {
+    super();
+    this.setMaxListeners(0);
+    this.#link = link;
+    link.on('frame', (event, payload) => {
+      const push = parsePush(event, payload);
+      if (push) this.emit('push', push);
+    });
+  }
+
+  async describe(key: string): Promise<SessionRow | undefined> {
+    const answer = await this.#link.request(
+      'sessions.describe',
+      { key },
+      z.object({ session: lenient(sessionRowSchema) }),
+    );
+    return answer.session;
+  }
+
+  transcript(key: string, range: { since?: number; mostRows?: number }): Promise<Transcript> {
+    return readTranscript(this.#link, key, range);
+  }
+
+  async changedSince(time: number): Promise<SessionRow[]> {
+    const pageSchema = z.object({ sessions: z.array(sessionRowSchema) });
+    const rows: SessionRow[] = [];
+    for (let offset = 0; ; offset += LIST_PAGE) {
+      const params = { sortBy: 'updatedAt', excludeSubagents: true, limit: LIST_PAGE, offset };
+      const { sessions } = await this.#link.request('sessions.list', params, pageSchema);
+      const changed = sessions.filter((row) => row.hasActiveRun || (row.updatedAt ?? 0) >= time);
+      rows.push(...changed);
+      if (sessions.length < LIST_PAGE || changed.length === 0) return rows;
+    }
+  }
+
+  async send({ sessionKey, runId, message, briefing, thinking, attachments }: Send): Promise<void> {
+    const params = {
+      sessionKey,
+      message,
+      thinking,
+      idempotencyKey: runId,
+      systemProvenanceReceipt: briefing,
+      // Should a run begin just before ours, the default would mix our message into it.
+      queueMode: 'followup',
+      attachments: attachments.map(({ fileName, mimeType, bytes }) => ({
+        type: mimeType.startsWith('image/') ? 'image' : 'file',
+        fileName,
+        mimeType,
+        content: bytes.toString('base64'),
+      })),
+    };
+    await this.#link.request('chat.send', params, anything);
+  }
+
+  /** Ends one run and its running command. Runs queued behind it stay. */
+  async abort(key: string, runId: string): Promise<void> {
+    await this.#link.request('sessions.abort', { key, runId }, anything);
+  }
+
+  /** Null goes back to the agent's own model. */
+  async setModel(key: string, model: string | null): Promise<void> {
+    await this.#link.request('sessions.patch', { key, model }, anything);
+  }
+
+  async restore({ key, sessionId }: SessionRow): Promise<void> {
+    await this.#link.request('sessions.patch', { key, archived: false, expectedSessionId: sessionId }, anything);
+  }
+
+  /** Moves the session to just before one of its user rows. */
+  async rewind(sessionKey: string, entryId: string): Promise<void> {
+    await this.#link.request('sessions.rewind', { sessionKey, entryId }, anything);
+  }
+
+  async activeLeaf(sessionKey: string): Promise<string | undefined> {
+    const schema = z.object({ branches: z.array(z.object({ leafEntryId: maybeText, active: maybeFlag })) });
+    const { branches } = await this.#link.request('sessions.branches.list', { sessionKey }, schema);
+    return branches.find((branch) => branch.active)?.leafEntryId;
+  }
+
+  async switchBranch(sessionKey: string, leafEntryId: string): Promise<void> {
+    await this.#link.request('sessions.branches.switch', { sessionKey, leafEntryId }, anything);
+  }
+
+  async fork(parentSessionKey: string, key: string): Promise<void> {
+    await this.#link.request('sessions.create', { key, parentSessionKey, fork: true }, anything);
+  }
+
+  async remove(key: string): Promise<void> {
+    await this.#link.request('sessions.delete', { key }, anything);
+  }
+}
+
+/** The Gateway's reason, if it said no for good. Undefined if the request is worth making again. */
+export function finalRefusal(error: unknown): string | undefined {
+  return isRefusal(error) && !error.retryable ? error.message : undefined;
+}

@@ -1,0 +1,42 @@
+"""Operations that read a chat."""
+
+from starlette.requests import Request
+
+from .internals import internal, operation, require_chat
+from .replies import get_message_row
+
+get_chat_owners = internal('models.chats', 'Chats.get_owner_ids_by_chat_ids')
+get_chat = internal('models.chats', 'Chats.get_chat_by_id')
+get_messages = internal('models.chats', 'Chats.get_messages_map_by_chat_id')
+
+
+@operation
+async def owners(request: Request, chat_ids: list[str]) -> dict[str, str]:
+    """The owner of each of these chats that still exists."""
+    return await get_chat_owners(chat_ids)
+
+
+@operation
+async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: str, limit: int) -> list[dict]:
+    """A message and those above it, nearest first."""
+    await require_chat(chat_id, owner_id)
+    messages = await get_messages(chat_id) or {}
+    chain = []
+    while message_id in messages and len(chain) < limit:
+        chain.append({'id': message_id, 'role': messages[message_id].get('role')})
+        message_id = messages[message_id].get('parentId')
+    return chain
+
+
+@operation
+async def origin(request: Request, chat_id: str, owner_id: str) -> str | None:
+    """The chat that this one claims to be a copy of."""
+    await require_chat(chat_id, owner_id)
+    return (await get_chat(chat_id)).chat.get('originalChatId')
+
+
+@operation
+async def output(request: Request, chat_id: str, owner_id: str, message_id: str) -> list[dict]:
+    await require_chat(chat_id, owner_id)
+    row = await get_message_row(f'{chat_id}-{message_id}')
+    return (row and row.output) or []

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { SECRET_HEADER } from './names.ts';
+
+/**
+ * - `down`: Open WebUI did not answer, or failed. Worth trying again.
+ * - `absent`: it answers, but the host function is missing, off, out of date or has another secret.
+ * - `chat-gone`, `message-gone`: deleted.
+ */
+export type HostFault = 'down' | 'absent' | 'chat-gone' | 'message-gone';
+
+export class HostError extends Error {
+  override readonly name = 'HostError';
+  readonly fault: HostFault;
+
+  constructor(fault: HostFault, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.fault = fault;
+  }
+}
+
+export const hasFault = (error: unknown, ...faults: HostFault[]): boolean =>
+  error instanceof HostError && faults.includes(error.fault);
+
+const helloSchema = z.object({
+  fingerprint: z.string(),
+  missing: z.array(z.string()),
+  pipe_active: z.boolean(),
+  valves: z.record(z.string(), z.unknown()),
+});
+
+export type HostHello = z.infer<typeof helloSchema>;
+
+const TIMEOUT_MS = 60_000;
+
+/** Calls the operations of the host function (`functions/host.py`). */
+export class Host {
+  readonly baseUrl: string;
+  readonly #secret: string;
+
+  constructor(baseUrl: string, secret: string) {
+    this.baseUrl = baseUrl;
+    this.#secret = secret;
+  }
+
+  async fetch(operation: string, input: object, signal = AbortSignal.timeout(TIMEOUT_MS)): Promise<Response> {
+    const response = await fetch(`${this.baseUrl}/claw/host/${operation}`, {
+      method: 'POST',
+      headers: { [SECRET_HEADER]: this.#secret, 'Content-Type': 'application/json' },
+      // Half a surrogate pair is valid JSON, but Open WebUI cannot store it.
+      body: JSON.stringify(input, (_key, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)),
+      redirect: 'error',
+      signal,
+    }).catch((cause: unknown) => {
+      throw new HostError('down', `Open WebUI did not answer at ${this.baseUrl}`, { cause });
+    });
+    if (response.ok) return response;
+    const detail = (await response.text()).slice(0, 200);
+    throw new HostError(faultOf(response.status, detail), `${operation} answered ${response.status}: ${detail}`);
+  }
+
+  async call<Result>(
+    operation: string,
+    input: object,
+    schema: z.ZodType<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const response = await this.fetch(operation, input, signal);
+    return schema.parse(await response.json());
+  }
+
+  hello(): Promise<HostHello> {
+    return this.call('hello', {}, helloSchema, AbortSignal.timeout(5000));
+  }
+
+  /** Why Open WebUI cannot reach this server, or null when it can. */
+  callBack(): Promise<string | null> {
+    return this.call('call_back', {}, z.string().nullable());
+  }
+
+  /** The owner of each of these chats that still exists. */
+  owners(chatIds: string[]): Promise<Record<string, string>> {
+    return this.call('owners', { chat_ids: chatIds }, z.record(z.string(), z.string()));
+  }
+}
+
+function faultOf(status: number, detail: string): HostFault {
+  if (status === 410) return detail.includes('message') ? 'message-gone' : 'chat-gone';
+  return [401, 404, 405, 501].includes(status) ? 'absent' : 'down';
+}

@@ -1,0 +1,16 @@
+export const PIPE_ID = 'openclaw';
+export const HOST_FUNCTION_ID = 'openclaw_host';
+export const SECRET_HEADER = 'X-Claw-Secret';
+
+/** How much of a conversation's end travels with a turn, for a session that has not seen it. */
+export const HISTORY_CHARACTERS = 32_000;
+
+/** As the Pipe lists it; Open WebUI puts the Pipe's id in front. */
+export const DEFAULT_MODEL = { id: 'default', name: 'OpenClaw · Default' };
+
+export type User = { id: string; name: string; email: string; role: string };
+
+/** Temporary chats and channels have ids too, but no stored chat. */
+export function isSavedChat(chatId: string): boolean {
+  return chatId !== '' && !/^(temporary|local|channel):/.test(chatId);
+}

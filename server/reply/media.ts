@@ -1,0 +1,24 @@
+import type { MediaPart, Part } from './reply.ts';
+
+export function mediaPart(path: string): MediaPart {
+  const name = path.split(/[\\/]/).at(-1) || path;
+  return { kind: 'media', id: `media:${path}`, name, path };
+}
+
+/** The Gateway has said nothing yet about its copy. */
+export const isAwaited = (part: MediaPart): boolean => !part.storedAt && !part.problem && !part.file;
+
+/** A stored copy has a name and no path, so it is matched to the first file of that name that still waits for one. */
+export function withMedia(parts: readonly Part[], media: MediaPart): readonly Part[] {
+  const files = parts.filter((part) => part.kind === 'media');
+  const waiting = media.path ? [] : files.filter(isAwaited);
+  const known =
+    files.find((part) => part.id === media.id || (media.storedAt && part.storedAt === media.storedAt)) ??
+    waiting.find((part) => part.name === media.name) ??
+    (media.storedAt ? waiting.find((part) => !part.path) : undefined) ??
+    (media.problem || media.path
+      ? files.find((part) => part.name === media.name && !(part.path && media.path))
+      : undefined);
+  if (!known) return [...parts, media];
+  return parts.map((part) => (part === known ? { ...known, ...media, id: known.id } : part));
+}

@@ -1,0 +1,87 @@
+import { withMedia } from './media.ts';
+import type { Part, Reply } from './reply.ts';
+import { shownText } from './shown-text.ts';
+import { nextId, squash } from './text.ts';
+import { hasReturned } from './tools.ts';
+
+type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
+
+const isWorded = (part: Part): part is Worded => part.kind === 'text' || part.kind === 'reasoning';
+const wordsOf = (part: Worded): string => squash(part.kind === 'text' ? shownText(part.text, true) : part.text);
+
+/**
+ * Fills a streamed reply's holes from the same reply rebuilt from the transcript. The transcript decides the order;
+ * whatever it lacks keeps what streamed, and streamed parts keep their ids.
+ */
+export function merge(streamed: Reply, rebuilt: Reply): Reply {
+  const stored = rebuilt.parts.filter((part) => part.kind !== 'media');
+  const merged: Part[] = [];
+  const addStored = (part: Part): void => {
+    merged.push(isWorded(part) ? { ...part, id: nextId([...streamed.parts, ...merged], part.kind) } : part);
+  };
+  let next = 0;
+  let unmatched: Part[] = [];
+  const flush = (until: number): void => {
+    // Our notes came first. Anything else that the transcript lacks is newer than what it has.
+    const notes = unmatched.findIndex((part) => part.kind !== 'note');
+    merged.push(...unmatched.splice(0, notes < 0 ? unmatched.length : notes));
+    stored.slice(next, until).forEach(addStored);
+    merged.push(...unmatched);
+    unmatched = [];
+  };
+  streamed.parts.forEach((part, position) => {
+    const index = findTwin(part, stored, next, streamed.parts.slice(position + 1));
+    const twin = stored[index];
+    if (!twin) {
+      unmatched.push(part);
+    } else if (index < next) {
+      // Parallel calls can be stored in another order than they started in.
+      merged[merged.findIndex((other) => other.id === part.id)] = combine(part, twin);
+    } else {
+      flush(index);
+      merged.push(combine(part, twin));
+      next = index + 1;
+    }
+  });
+  const superseded = next < stored.length;
+  unmatched = unmatched.filter((part) => !(superseded && part.kind === 'text' && part.withdrawn));
+  flush(stored.length);
+
+  const parts = rebuilt.parts.filter((part) => part.kind === 'media').reduce(withMedia, merged);
+  const boundary = rebuilt.parts.findIndex((part) => part.id === rebuilt.resumedAfter);
+  const resumedAfter = streamed.resumedAfter ?? (boundary < 0 ? undefined : merged[boundary]?.id);
+  return { ...streamed, parts, resumedAfter, usage: rebuilt.usage ?? streamed.usage };
+}
+
+function findTwin(part: Part, stored: readonly Part[], from: number, later: readonly Part[]): number {
+  if (part.kind === 'note' || part.kind === 'media') return -1;
+  const sameId = isWorded(part) ? -1 : stored.findIndex((other) => other.id === part.id);
+  if (sameId >= 0 || part.kind === 'tool') return sameId;
+  const words = isWorded(part) ? wordsOf(part) : '';
+  const laterIds = new Set(later.filter((other) => other.kind === 'tool').map((other) => other.id));
+  for (let index = from; index < stored.length; index += 1) {
+    const other = stored[index];
+    // A part cannot move past a call that followed it.
+    if (!other || laterIds.has(other.id)) break;
+    if (other.kind !== part.kind) continue;
+    if (!isWorded(other) || wordsOf(other).includes(words) || words.includes(wordsOf(other))) return index;
+  }
+  return -1;
+}
+
+function combine(part: Part, twin: Part): Part {
+  if (part.kind === 'tool' && twin.kind === 'tool') {
+    if (part.args === undefined) return { ...twin, result: part.result };
+    return !hasReturned(part) && twin.result && (hasReturned(twin) || !part.result) ? twin : part;
+  }
+  if (part.kind === 'text' && twin.kind === 'text') {
+    const behind = wordsOf(twin).length > wordsOf(part).length;
+    return behind || (part.withdrawn && wordsOf(twin) === wordsOf(part)) ? { ...twin, id: part.id } : part;
+  }
+  if (part.kind === 'reasoning' && twin.kind === 'reasoning') {
+    return wordsOf(twin).length > wordsOf(part).length ? { ...part, text: twin.text } : part;
+  }
+  return part.kind === 'compaction' && twin.kind === 'compaction' && part.id !== twin.id
+    ? { ...twin, id: part.id }
+    : part;
+}

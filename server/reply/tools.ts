@@ -1,0 +1,64 @@
+import type { Part, RunEvent, ToolPart, ToolResult } from './reply.ts';
+import { append, replace } from './text.ts';
+
+type ToolEvent = Extract<RunEvent, { type: 'tool-start' | 'tool-progress' | 'tool-result' }>;
+
+export const MOST_RESULT_CHARACTERS = 8000;
+const MOST_PROGRESS_CHARACTERS = 2000;
+
+export const isTool = (part: Part): part is ToolPart => part.kind === 'tool';
+
+/** A result from the tool itself, which nothing replaces. */
+export const hasReturned = (tool: ToolPart): boolean =>
+  tool.result?.outcome === 'ok' || tool.result?.outcome === 'failed';
+
+export function cut(text: string, most: number): string {
+  // The copy lets go of a huge original, which a slice would keep in memory.
+  return text.length <= most ? text : `${structuredClone(text.slice(0, most - 1)).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+function cardFor(parts: readonly Part[], event: ToolEvent): ToolPart | undefined {
+  const tools = parts.filter(isTool);
+  if (event.id === undefined) {
+    const name = 'name' in event ? event.name : undefined;
+    return tools.find((tool) => !tool.result && (!name || tool.name === name));
+  }
+  return tools.find((tool) => tool.id === event.id || (tool.wrapped && tool.id === event.parentId));
+}
+
+/** Keyed by call id, because the same event can arrive twice: live, and again from the transcript. */
+export function withToolEvent(parts: readonly Part[], event: ToolEvent): readonly Part[] {
+  const card = cardFor(parts, event);
+  switch (event.type) {
+    case 'tool-start': {
+      const { id, name, args = {}, wrapped } = event;
+      if (card) return card.args === undefined ? replace(parts, { ...card, name, args }) : parts;
+      return append(parts, { kind: 'tool', id, name, args, ...(wrapped && { wrapped }) });
+    }
+    case 'tool-progress':
+      if (!card || hasReturned(card) || !event.text) return parts;
+      return replace(parts, { ...card, progress: event.text.slice(-MOST_PROGRESS_CHARACTERS) });
+    case 'tool-result': {
+      const result = {
+        text: cut(event.text, MOST_RESULT_CHARACTERS),
+        outcome: event.failed ? 'failed' : 'ok',
+      } as const;
+      // A wrapper's result comes second, and only packs up that of the tool it called.
+      if (card) return hasReturned(card) ? parts : replace(parts, closed(card, result));
+      const id = event.id ?? `call-${parts.length}`;
+      return append(parts, { kind: 'tool', id, name: event.name ?? 'tool', args: undefined, result });
+    }
+  }
+}
+
+export function closeOpenTools(parts: readonly Part[], outcome: 'missing' | 'interrupted'): readonly Part[] {
+  return parts.map((part) =>
+    isTool(part) && !hasReturned(part)
+      ? closed(part, { text: part.result?.text ?? part.progress ?? '', outcome })
+      : part,
+  );
+}
+
+function closed({ progress: _progress, ...tool }: ToolPart, result: ToolResult): ToolPart {
+  return { ...tool, result };
+}
