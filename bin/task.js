@@ -1,0 +1,39 @@
+// The npm scripts of a checkout: `node bin/task.js <task> [arguments]`.
+import { build, installDependencies, prepareCheckout } from './launcher/checkout.js';
+import { launch } from './launcher/launch.js';
+
+const [name = '', ...args] = process.argv.slice(2);
+
+/** @type {Record<string, (node: import('./launcher/node.js').Node) => Promise<void>>} */
+const tasks = {
+  async build(node) {
+    await installDependencies(node);
+    await build(node);
+  },
+  async demo(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/demo/main.ts']);
+  },
+  async e2e(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/checks.ts', 'e2e', ...args]);
+  },
+  async fix(node) {
+    await installDependencies(node);
+    await node.run(['e2e/stack/checks.ts', 'fix']);
+  },
+  async stack(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/main.ts']);
+  },
+  async test(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/checks.ts', 'test']);
+  },
+};
+
+await launch(async (node) => {
+  const task = tasks[name];
+  if (!task) throw new Error(`Unknown task "${name}". Use one of: ${Object.keys(tasks).join(', ')}.`);
+  await task(node);
+});
