@@ -1,0 +1,93 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { Account } from '../stack/open-webui-client.ts';
+
+export type NewPage = (account: Account) => Promise<Page>;
+
+/** A signed-in tab of Open WebUI. Its locators hold in any UI language. */
+export class ChatPage {
+  readonly page: Page;
+  readonly composer: Locator;
+  readonly input: Locator;
+  readonly stopButton: Locator;
+  readonly userMessages: Locator;
+  /** Open WebUI mounts only the newest eight messages until the user scrolls up. */
+  readonly replies: Locator;
+  readonly lastReply: Locator;
+  /** The last reply's text and cards, without its model name, status row and toolbar. */
+  readonly lastReplyBody: Locator;
+  /** Neighbouring calls fold into a group, whose cards exist only after `openToolGroups`. */
+  readonly toolCards: Locator;
+  readonly #newPage: NewPage;
+
+  constructor(page: Page, newPage: NewPage) {
+    this.page = page;
+    this.#newPage = newPage;
+    this.composer = page.locator('#message-input-container');
+    this.input = page.locator('#chat-input');
+    this.stopButton = this.composer.locator('button:has(path[d^="M2.25 12c0-5.385"])');
+    this.userMessages = page.locator('.user-message');
+    this.replies = page.locator('[id^="message-"]:has(img.assistant-message-profile-image)');
+    this.lastReply = this.replies.last();
+    this.lastReplyBody = this.lastReply.locator('#response-content-container');
+    this.toolCards = page.locator('[id$="-tool-call"]');
+  }
+
+  /** Opens a new chat with a model, or the saved chat `id`. */
+  async open({ model = 'openclaw.default', id }: { model?: string; id?: string } = {}): Promise<void> {
+    await this.page.goto(id ? `/c/${id}` : `/?${new URLSearchParams({ model })}`);
+    await expect(this.input).toBeVisible();
+  }
+
+  /** Types a message and presses Enter. During a reply, Open WebUI queues it. */
+  async type(text: string): Promise<void> {
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  /** Sends a message, and resolves once Open WebUI has taken it, when `lastReply` is its reply. */
+  async send(text: string): Promise<void> {
+    await Promise.all([this.page.waitForResponse('**/api/chat/completions'), this.type(text)]);
+  }
+
+  /** Sends a message and waits for the end of its reply. */
+  async ask(text: string): Promise<void> {
+    await this.send(text);
+    await this.waitUntilDone();
+  }
+
+  async id(): Promise<string> {
+    await this.page.waitForURL(/\/c\/[^/]+/, { waitUntil: 'commit' });
+    return new URL(this.page.url()).pathname.replace('/c/', '');
+  }
+
+  async waitUntilDone({ timeout = 60_000 }: { timeout?: number } = {}): Promise<void> {
+    await expect(this.lastReply.locator('.copy-response-button')).toBeAttached({ timeout });
+    await expect(this.stopButton).toBeHidden({ timeout });
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.page.waitForResponse('**/api/tasks/**/stop'), this.stopButton.click()]);
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await expect(this.input).toBeVisible();
+  }
+
+  async openToolGroups(): Promise<void> {
+    const closed = this.lastReplyBody.locator('[role="button"][aria-expanded="false"]:not([id$="-tool-call"] *)');
+    for (let left = await closed.count(); left > 0; left--) await closed.first().click();
+  }
+
+  /** This chat, open in a second tab. */
+  async secondTab(): Promise<ChatPage> {
+    const tab = new ChatPage(await this.page.context().newPage(), this.#newPage);
+    await tab.open({ id: await this.id() });
+    return tab;
+  }
+
+  /** A tab in another browser profile, signed in as that account and not yet opened. */
+  async as(account: Account): Promise<ChatPage> {
+    return new ChatPage(await this.#newPage(account), this.#newPage);
+  }
+}

@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { type Account, OpenWebuiClient, type Role } from '../stack/open-webui-client.ts';
+
+export type Valves = Record<string, unknown>;
+
+export type SavedMessage = {
+  id: string;
+  role: string;
+  parentId: string | null;
+  childrenIds: string[];
+  content: string;
+  done?: boolean;
+  output?: Record<string, unknown>[];
+  [field: string]: unknown;
+};
+
+export type SavedChat = {
+  id: string;
+  title: string;
+  chat: { history: { currentId: string; messages: Record<string, SavedMessage> } };
+};
+
+const valvesPath = '/api/v1/functions/id/openclaw/valves';
+
+/** Open WebUI's API as one account, with what tests often need. */
+export class OwuiHandle extends OpenWebuiClient {
+  readonly account: Account;
+  #valvesBefore?: Valves;
+
+  constructor(url: string, account: Account) {
+    super(url, account.token);
+    this.account = account;
+  }
+
+  as(account: Account): OwuiHandle {
+    return new OwuiHandle(this.url, account);
+  }
+
+  createUser(role: Role = 'user'): Promise<Account> {
+    return this.createAccount(`${role}-${randomBytes(4).toString('hex')}`, role);
+  }
+
+  chat(id: string): Promise<SavedChat> {
+    return this.request('GET', `/api/v1/chats/${id}`);
+  }
+
+  /** The saved messages of a chat's current branch, oldest first. */
+  async messages(chatId: string): Promise<SavedMessage[]> {
+    const { currentId, messages } = (await this.chat(chatId)).chat.history;
+    const branch: SavedMessage[] = [];
+    for (let message = messages[currentId]; message; message = messages[message.parentId ?? ''])
+      branch.unshift(message);
+    return branch;
+  }
+
+  valves(): Promise<Valves> {
+    return this.request('GET', valvesPath);
+  }
+
+  /** Changes these valves and keeps the others, until the end of the test. */
+  async setValves(changes: Valves): Promise<void> {
+    const current = await this.valves();
+    this.#valvesBefore ??= current;
+    await this.request('POST', `${valvesPath}/update`, { ...current, ...changes });
+  }
+
+  async restoreValves(): Promise<void> {
+    if (this.#valvesBefore) await this.request('POST', `${valvesPath}/update`, this.#valvesBefore);
+  }
+}
