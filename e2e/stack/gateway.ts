@@ -9,7 +9,7 @@ import { answersOk, type Env, Service } from './service.ts';
 export type Provider = { id: string; baseUrl: string; apiKey: string; models: [ProviderModel, ...ProviderModel[]] };
 type ProviderModel = { id: string; name: string; [setting: string]: unknown };
 
-export type GatewayOptions = { provider: Provider; askBeforeCommands?: boolean; env?: Env };
+export type GatewayOptions = { provider: Provider; tools?: object; env?: Env };
 export type GatewayInfo = GatewayAddress & { port: number; stateDir: string; workspace: string };
 
 export function scriptedProvider(baseUrl: string): Provider {
@@ -93,7 +93,7 @@ function config({ port, token, stateDir, workspace }: GatewayInfo, options: Gate
       },
       entries: { main: { workspace }, 'title-gen': { workspace: `${workspace}-title` } },
     },
-    ...(options.askBeforeCommands && { tools: { exec: { mode: 'ask' } } }),
+    tools: options.tools,
     // The rest switches off outward traffic and background jobs.
     update: { checkOnStart: false },
     telemetry: { enabled: false },

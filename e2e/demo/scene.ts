@@ -1,0 +1,14 @@
+import type { Step } from '../stack/model/script.ts';
+
+export type Scene = {
+  /** The two lines of its suggestion. The first is also the chat's title. */
+  title: [string, string];
+  prompt: string;
+  /** The tools really run, on `workspace/`, so the words must match what they return. */
+  calls: Step[][];
+};
+
+/** Text at the pace of a real model. */
+export function say(text: string, everyMs = 25): Step {
+  return { tokens: text.split(/(?<=\s)/), everyMs };
+}

@@ -1,0 +1,6 @@
+import type { Scene } from '../scene.ts';
+import { failingCommand } from './failing-command.ts';
+import { longAnswer } from './long-answer.ts';
+import { lookAround } from './look-around.ts';
+
+export const scenes: Scene[] = [lookAround, failingCommand, longAnswer];
