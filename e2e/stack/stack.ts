@@ -132,6 +132,8 @@ function endWithProcess(services: Service[], dir: string): void {
   async function stop(): Promise<void> {
     if (stopping) return;
     stopping = true;
+    // A start that is still under way now fails, which is no fault to report.
+    process.setUncaughtExceptionCaptureCallback(() => {});
     await Promise.all(services.map((service) => service.stopSoon()));
     process.exit();
   }
