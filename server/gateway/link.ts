@@ -63,6 +63,11 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
     return this.#state ?? { up: false, fault: down(this.#options.url) };
   }
 
+  /** Like `state`, but undefined until the first attempt has ended. */
+  get outcome(): LinkState | undefined {
+    return this.#state;
+  }
+
   offers(method: string): boolean {
     return this.#state?.up === true && this.#state.facts.methods.has(method);
   }

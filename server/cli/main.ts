@@ -1,0 +1,46 @@
+import { Command, Option } from 'commander';
+import { description, version } from '../../package.json' with { type: 'json' };
+import { readStartupSettings, STARTUP_FIELDS } from '../settings/startup.ts';
+import { doctor } from './doctor.ts';
+import { Setup } from './setup.ts';
+import { start } from './start.ts';
+import { Terminal } from './terminal.ts';
+import { uninstall } from './uninstall.ts';
+
+const terminal = new Terminal();
+const program = new Command('claw-webui')
+  .description(description)
+  .version(version)
+  .configureHelp({ showGlobalOptions: true });
+
+const options = STARTUP_FIELDS.map(({ name, flag, description }) => {
+  const option = new Option(`${flag} ${name === 'ALLOW_NO_SIGN_IN' ? '[true|false]' : '<value>'}`, description).env(
+    name,
+  );
+  program.addOption(option);
+  return { name, attribute: option.attributeName() };
+});
+
+function setup(): Setup {
+  const values = program.opts<Record<string, string | true | undefined>>();
+  const typed = Object.fromEntries(options.map(({ name, attribute }) => [name, values[attribute]?.toString()]));
+  return new Setup(readStartupSettings(typed), terminal, process.env);
+}
+
+program
+  .command('start', { isDefault: true })
+  .description('Serve Open WebUI and the Gateway, installing the two functions if needed (the default)')
+  .action(() => start(setup()));
+program
+  .command('doctor')
+  .description('Check each link, and name the remedy for each fault')
+  .action(async () => process.exit((await doctor(setup())) ? 0 : 1));
+program
+  .command('uninstall')
+  .description('Remove the functions, models and prompts that were added to Open WebUI, and no chat')
+  .action(() => uninstall(setup()));
+
+await program.parseAsync().catch((error: unknown) => {
+  terminal.printError(error);
+  process.exit(1);
+});

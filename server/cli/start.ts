@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type App, startApp } from '../app.ts';
+import type { LinkState } from '../gateway/link.ts';
+import { localAddress } from '../settings/addresses.ts';
+import { connectHost } from './connect-host.ts';
+import type { Setup } from './setup.ts';
+
+const CLOSE_LIMIT_MS = 2000;
+
+function explainListenError(error: NodeJS.ErrnoException, { host, port }: Setup['listen']): Error {
+  if (error.code === 'EADDRINUSE') {
+    return new Error(
+      `Port ${port} is in use on ${host}. Stop what uses it (claw-webui may be running already), or set PORT.`,
+    );
+  }
+  if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') return error;
+  return new Error(
+    `Cannot listen on ${host}, port ${port} (${error.code}). Set HOST to an address of this machine, and PORT to one above 1023.`,
+  );
+}
+
+function closeOnSignal(app: App, setup: Setup): void {
+  let closing = false;
+  // Ctrl-C arrives twice: from the terminal, and from the launcher that passes it on.
+  async function close(): Promise<void> {
+    if (closing) return;
+    closing = true;
+    await Promise.race([app.close(), delay(CLOSE_LIMIT_MS)]);
+    setup.database.close();
+    process.exit(0);
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, close);
+}
+
+/** Resolves once all is ready. The server then runs until a signal ends it. */
+export async function start(setup: Setup): Promise<void> {
+  const { database, secret, listen, terminal } = setup;
+  const log = terminal.log(setup.given.LOG_LEVEL);
+  const owuiBaseUrl = await setup.owuiBaseUrl();
+  const gateway = await setup.gateway();
+  const app = await startApp({
+    database,
+    log,
+    secret,
+    owuiBaseUrl,
+    gatewayUrl: gateway.url,
+    gatewayToken: gateway.token,
+    listen,
+  }).catch((error: Error) => {
+    throw explainListenError(error, listen);
+  });
+  closeOnSignal(app, setup);
+  // One chat's stray failure must not end every other chat.
+  process.on('unhandledRejection', (error) => log.error(error instanceof Error ? (error.stack ?? '') : String(error)));
+  log.info(`Listening on ${localAddress(listen)}.`);
+
+  function report(state: LinkState): void {
+    if (state.up) {
+      setup.rememberGateway(gateway);
+      log.info(`Connected to the OpenClaw Gateway ${state.facts.version} at ${gateway.url}.`);
+    } else {
+      log.warn(`${state.fault.remedy} Waiting ...`);
+    }
+  }
+  app.link.on('state', report);
+  if (app.link.outcome) report(app.link.outcome);
+
+  await connectHost(setup, app, log);
+  setup.rememberAddresses();
+  while (!app.link.state.up) await once(app.link, 'state');
+  terminal.print(`Ready. Open ${owuiBaseUrl} and pick an OpenClaw model.`);
+}

@@ -1,0 +1,59 @@
+import { isIP, isIPv6 } from 'node:net';
+
+export const DEFAULT_GATEWAY_PORT = 18789;
+
+const SCHEME = /^([a-z][a-z\d+.-]*):\/\//i;
+const LOCAL_NAME = /^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$/;
+
+type Parsed = { secure: boolean | undefined; hostname: string; port: string; path: string };
+
+export const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
+const withBrackets = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
+
+/** Reads an address as people paste it. `secure` is undefined when it does not say. */
+function parse(typed: string): Parsed | undefined {
+  const text = typed.trim();
+  const scheme = SCHEME.exec(text)?.[1]?.toLowerCase();
+  if (scheme !== undefined && !/^(http|ws)s?$/.test(scheme)) return undefined;
+  const rest = withBrackets(text.replace(SCHEME, ''));
+  // Only an unknown scheme keeps a port of 80 or 443, and only a known one normalises the host.
+  const port = URL.parse(`any://${rest}`)?.port;
+  const url = URL.parse(`http://${rest}`);
+  if (!url || port === undefined || /^\/|^(https?|wss?):|^\d+$|\s/i.test(rest) || url.username || url.password) {
+    return undefined;
+  }
+  const secure = scheme?.endsWith('s') ?? (port === '443' ? true : undefined);
+  return { secure, hostname: url.hostname, port, path: url.pathname.replace(/\/+$/, '') };
+}
+
+const originOf = (scheme: string, secure: boolean, hostname: string, port: string | number): string =>
+  new URL(`${scheme}${secure ? 's' : ''}://${hostname}:${port}`).origin;
+
+function webOrigin({ secure, hostname, port }: Parsed): string {
+  const isPublicName = !isIP(withoutBrackets(hostname)) && !LOCAL_NAME.test(hostname);
+  return originOf('http', secure ?? (port === '' && isPublicName), hostname, port);
+}
+
+/** Open WebUI always lives at the root, so the path of a pasted page is dropped. */
+export function owuiAddress(typed: string): string | undefined {
+  const parsed = parse(typed);
+  return parsed && webOrigin(parsed);
+}
+
+export function serverAddress(typed: string): string | undefined {
+  const parsed = parse(typed);
+  return parsed && webOrigin(parsed) + parsed.path;
+}
+
+export function gatewayAddress(typed: string): string | undefined {
+  const parsed = parse(typed);
+  if (!parsed) return undefined;
+  const { secure, hostname, port, path } = parsed;
+  return originOf('ws', secure ?? false, hostname, port || (secure === undefined ? DEFAULT_GATEWAY_PORT : '')) + path;
+}
+
+/** Where a program on this machine finds a server that listens on this host and port. */
+export function localAddress({ host, port }: { host: string; port: number }): string {
+  const loopback = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
+  return `http://${withBrackets(loopback)}:${port}`;
+}
