@@ -68,6 +68,7 @@ export async function start(setup: Setup): Promise<void> {
 
   await connectHost(setup, app, log);
   setup.rememberAddresses();
+  log.info(`Connected to Open WebUI at ${owuiBaseUrl}, both ways.`);
   while (!app.link.state.up) await once(app.link, 'state');
   terminal.print(`Ready. Open ${owuiBaseUrl} and pick an OpenClaw model.`);
 }

@@ -22,7 +22,7 @@ function parse(typed: string): Parsed | undefined {
   if (!url || port === undefined || /^\/|^(https?|wss?):|^\d+$|\s/i.test(rest) || url.username || url.password) {
     return undefined;
   }
-  const secure = scheme?.endsWith('s') ?? (port === '443' ? true : undefined);
+  const secure = scheme ? scheme === 'https' || scheme === 'wss' : port === '443' || undefined;
   return { secure, hostname: url.hostname, port, path: url.pathname.replace(/\/+$/, '') };
 }
 

@@ -25,11 +25,13 @@ const configSchema = z.object({
       mode: z.string().optional(),
       port: z.number().optional(),
       tls: z.object({ enabled: z.boolean().optional() }).optional(),
-      auth: z.object({ mode: z.string().optional(), token: secretSchema }).optional(),
-      remote: z.object({ url: z.string().optional(), token: secretSchema }).optional(),
+      auth: z.object({ mode: z.string().optional(), token: secretSchema, password: secretSchema }).optional(),
+      remote: z.object({ url: z.string().optional(), token: secretSchema, password: secretSchema }).optional(),
     })
     .default({}),
 });
+
+type Auth = z.infer<typeof configSchema>['gateway']['auth'];
 
 export const expandHome = (path: string, home: string): string => resolve(path.replace(/^~(?=$|[/\\])/, () => home));
 
@@ -82,6 +84,14 @@ function resolveSecret(secret: z.infer<typeof secretSchema>, env: Env): string |
   return isComplete ? text.trim() : undefined;
 }
 
+/** The Gateway takes its password in the token's place. */
+function tokenOf({ mode, token, password }: Auth = {}, env: Env): string | undefined {
+  if (mode === 'none') return '';
+  const usesPassword = mode === 'password' || (!mode && !token && password);
+  const [secret, variable] = usesPassword ? [password, 'PASSWORD'] : [token, 'TOKEN'];
+  return secret ? resolveSecret(secret, env) : env[`OPENCLAW_GATEWAY_${variable}`];
+}
+
 /** Finds the Gateway as OpenClaw itself does. Undefined when this account has no OpenClaw. */
 export function findLocalGateway(processEnv: Env): LocalGateway | undefined {
   const given = withValues(processEnv);
@@ -98,14 +108,12 @@ export function findLocalGateway(processEnv: Env): LocalGateway | undefined {
 
   const { gateway, env: configEnv } = readConfig(path);
   const env = { ...withValues({ ...configEnv, ...configEnv?.vars }), ...fileEnv };
-  const tokenOf = (secret: z.infer<typeof secretSchema>): string | undefined =>
-    secret ? resolveSecret(secret, env) : env.OPENCLAW_GATEWAY_TOKEN;
 
   const remoteUrl = gateway.mode === 'remote' && gatewayAddress(resolveSecret(gateway.remote?.url, env) ?? '');
-  if (remoteUrl) return { url: remoteUrl, token: tokenOf(gateway.remote?.token) };
+  if (remoteUrl) return { url: remoteUrl, token: tokenOf(gateway.remote, env) };
   const port = /(?:^|:)(\d+)$/.exec(env.OPENCLAW_GATEWAY_PORT ?? '')?.[1] ?? gateway.port ?? DEFAULT_GATEWAY_PORT;
   return {
     url: `${gateway.tls?.enabled ? 'wss' : 'ws'}://127.0.0.1:${port}`,
-    token: gateway.auth?.mode === 'none' ? '' : tokenOf(gateway.auth?.token),
+    token: tokenOf(gateway.auth, env),
   };
 }
