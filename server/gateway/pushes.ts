@@ -6,25 +6,33 @@ import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRow
 import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
 
 /** What the Gateway tells us about a session, in our terms. */
-export type Push = { sessionKey: string } & (
-  | { kind: 'run'; runId: string; events: RunEvent[] }
+export type Push = { sessionKey: string } & /** `starts`: the run begins, or begins another attempt. */
+(
+  | { kind: 'run'; runId: string; events: RunEvent[]; starts: boolean }
   | { kind: 'row'; row: Row }
   /** `unseenRows`: the transcript changed in a way that no other push describes. */
   | { kind: 'session'; session: SessionRow; unseenRows: boolean }
   | { kind: 'deleted' }
 );
 
-const envelope = { sessionKey: z.string(), runId: z.string(), isHeartbeat: maybeFlag };
+const envelopeSchema = z.object({ sessionKey: z.string(), runId: z.string(), isHeartbeat: maybeFlag });
+const startSchema = z.object({ phase: z.literal('start') });
 
 const chatSchema = z.object({
-  ...envelope,
+  ...envelopeSchema.shape,
   state: z.string(),
   stopReason: maybeText,
   errorMessage: maybeText,
   message: lenient(z.object({ content: contentTextSchema, usage: lenient(usageSchema), idempotencyKey: maybeText })),
 });
 
-const agentSchema = z.object({ ...envelope, stream: z.string(), seq: maybeNumber, ts: maybeNumber, data: z.unknown() });
+const agentSchema = z.object({
+  ...envelopeSchema.shape,
+  stream: z.string(),
+  seq: maybeNumber,
+  ts: maybeNumber,
+  data: z.unknown(),
+});
 
 const agentDataSchema = z.object({
   phase: maybeText,
@@ -61,7 +69,10 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
     case 'agent':
     case 'session.tool': {
       const frame = agentSchema.safeParse(payload).data;
-      return frame && runPush(frame, agentEvents(frame));
+      return (
+        frame &&
+        runPush(frame, agentEvents(frame), frame.stream === 'lifecycle' && startSchema.safeParse(frame.data).success)
+      );
     }
     case 'session.message': {
       const frame = messageSchema.safeParse(payload).data;
@@ -84,12 +95,10 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
   }
 }
 
-function runPush(
-  frame: { sessionKey: string; runId: string; isHeartbeat?: boolean },
-  events: RunEvent[],
-): Push | undefined {
+function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[], starts = false): Push | undefined {
   // Whether a heartbeat had anything to say is known only from what it stores.
-  return frame.isHeartbeat ? undefined : { kind: 'run', sessionKey: frame.sessionKey, runId: frame.runId, events };
+  if (frame.isHeartbeat) return undefined;
+  return { kind: 'run', sessionKey: frame.sessionKey, runId: frame.runId, events, starts };
 }
 
 function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof chatSchema>): RunEvent[] {
@@ -104,7 +113,10 @@ function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof
       return [...said, { type: 'end', outcome: 'done' }];
     case 'aborted':
       // With the reason `stop` nobody stopped it: the model said nothing, and an error is about to follow.
-      return [...said, { type: 'end', outcome: stopReason === 'stop' ? 'done' : 'stopped' }];
+      return [
+        ...said,
+        { type: 'end', outcome: stopReason === 'stop' ? 'done' : 'stopped', cut: stopReason === 'restart' },
+      ];
     case 'error':
       return [{ type: 'end', outcome: 'failed', error: errorMessage }];
     default:

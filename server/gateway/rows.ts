@@ -71,6 +71,7 @@ const rowSchema = z.object({
   timestamp: maybeNumber,
   idempotencyKey: maybeText,
   stopReason: maybeText,
+  errorMessage: maybeText,
   toolCallId: maybeText,
   isError: maybeFlag,
   customType: maybeText,
@@ -128,7 +129,9 @@ export function parseRow(message: unknown, failedCalls: ReadonlySet<string> = ne
       steered: meta.steerTargetRunId !== undefined,
     };
   }
-  if (row.role === 'system') return undefined;
+  // A run that the Gateway aborted in order to restart is not over: it is continued afterwards.
+  if (row.role === 'system' || (row.stopReason === 'aborted' && row.errorMessage?.includes('restart')))
+    return undefined;
   const keyedRun = key?.replace(CLI_CLOSER_PREFIX, '').replace(KEY_SUFFIX, '');
   return {
     kind: 'output',

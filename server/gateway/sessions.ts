@@ -59,7 +59,8 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
     }
   }
 
-  async send({ sessionKey, runId, message, briefing, thinking, attachments }: Send): Promise<void> {
+  /** True if the Gateway has already run this message to its end, and so sends no events for it. */
+  async send({ sessionKey, runId, message, briefing, thinking, attachments }: Send): Promise<boolean> {
     const params = {
       sessionKey,
       message,
@@ -75,7 +76,8 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
         content: bytes.toString('base64'),
       })),
     };
-    await this.#link.request('chat.send', params, anything);
+    const { status } = await this.#link.request('chat.send', params, z.object({ status: maybeText }));
+    return status === 'ok';
   }
 
   /** Ends one run and its running command. Runs queued behind it stay. */

@@ -14,6 +14,9 @@ export type StoredRun = {
   events: RunEvent[];
   /** Its last row is stored. */
   closed: boolean;
+  /** An automation's result, which was delivered to the session without a run there. */
+  delivered: boolean;
+  startedAt: number;
   /** The time of its newest row. */
   at: number;
 };
@@ -26,6 +29,8 @@ export type Transcript = {
   trailing: RunEvent[];
   /** What the run under way has streamed and not stored yet. */
   inFlight: { runId: string; events: RunEvent[] } | undefined;
+  /** Messages that the Gateway has accepted and not begun. */
+  queuedInputs: number;
   /** Older rows exist that were not read. */
   hasMore: boolean;
 };
@@ -34,6 +39,7 @@ const pageSchema = z.object({
   messages: z.array(z.unknown()),
   hasMore: maybeFlag,
   nextOffset: maybeNumber,
+  pendingInputs: lenient(z.object({ items: z.array(z.object({ state: maybeText })) })),
   sessionInfo: lenient(sessionRowSchema),
   inFlightRun: lenient(z.object({ runId: z.string(), text: maybeText, events: z.array(z.looseObject({})).catch([]) })),
   activity: z.array(z.object({ items: z.array(z.object({ toolCallId: maybeText, status: maybeText })) })).catch([]),
@@ -78,6 +84,7 @@ export async function readTranscript(
       runId: run.runId,
       events: [...inFlightEvents(sessionKey, run.events), { type: 'text', all: run.text ?? '', closing: true }],
     },
+    queuedInputs: first.pendingInputs?.items.filter((input) => input.state === 'queued').length ?? 0,
     hasMore: page.hasMore === true,
   };
 }
@@ -92,27 +99,31 @@ async function inFull(link: Pick<GatewayLink, 'request'>, sessionKey: string, ro
 export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trailing'> {
   const runs: StoredRun[] = [];
   const byId = new Map<string, StoredRun>();
-  let unanswered: StoredRun | undefined;
+  let current: StoredRun | undefined;
   let trailing: RunEvent[] = [];
-  const open = (prompt: Prompt | undefined, at: number): StoredRun => {
-    const run = { id: undefined, prompt, events: [], closed: false, at };
+  const open = (prompt: Prompt | undefined, at: number, delivered = false): StoredRun => {
+    const run = { id: undefined, prompt, events: [], closed: false, delivered, startedAt: at, at };
     runs.push(run);
     return run;
+  };
+  const runFor = ({ runId, delivered, at }: Extract<Row, { kind: 'output' }>): StoredRun => {
+    if (delivered) return open(undefined, at, true);
+    const known = byId.get(runId);
+    // A run takes the prompt before it, unless it was under way already. An announcement's prompt is hidden.
+    const unnamed = current && !current.id && !runId.startsWith('announce:') && (!known || known.closed);
+    // The claude-cli runtime leaves the run's id off every row but its last.
+    if (current && (unnamed || (!runId && !current.closed))) return current;
+    current = known ?? open(undefined, at);
+    return current;
   };
   for (const row of rows) {
     if (row.kind === 'compaction') {
       trailing.push(...row.events);
     } else if (row.kind === 'prompt') {
       const run = open(row, row.at);
-      if (!row.steered) unanswered = run;
+      if (!row.steered) current = run;
     } else {
-      // The claude-cli runtime leaves the run's id off every row but its last.
-      const latest = runs.at(-1)?.closed ? undefined : runs.at(-1);
-      const nameless =
-        latest && !row.delivered && (!row.runId || (!latest.id && !latest.prompt?.steered)) ? latest : undefined;
-      const run =
-        byId.get(row.runId) ?? (row.delivered ? undefined : unanswered) ?? nameless ?? open(undefined, row.at);
-      if (run === unanswered) unanswered = undefined;
+      const run = runFor(row);
       if (row.runId || row.closes) run.id ??= row.runId || row.entryId;
       if (run.id) byId.set(run.id, run);
       run.events.push(...trailing, ...row.events);

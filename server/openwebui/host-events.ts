@@ -18,6 +18,8 @@ export const hostEventSchema = z.discriminatedUnion('event', [
     event: z.literal('tasks.stopping'),
     subject,
     actor: subject,
+    /** It could not be reported at the time. */
+    late: z.boolean().default(false),
     data: z.object({ task_ids: z.array(z.string()), intent: z.string().nullish() }),
   }),
 ]);

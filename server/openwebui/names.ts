@@ -10,7 +10,10 @@ export const DEFAULT_MODEL = { id: 'default', name: 'OpenClaw · Default' };
 
 export type User = { id: string; name: string; email: string; role: string };
 
+/** Our own prefix, for the chat id of a request that has none. */
+export const API_CHAT_PREFIX = 'api:';
+
 /** Temporary chats and channels have ids too, but no stored chat. */
 export function isSavedChat(chatId: string): boolean {
-  return chatId !== '' && !/^(temporary|local|channel):/.test(chatId);
+  return chatId !== '' && !/^(temporary|local|channel|api):/.test(chatId);
 }

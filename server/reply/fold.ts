@@ -1,5 +1,5 @@
 import { mediaPart, withMedia } from './media.ts';
-import type { CompactionPart, NotePart, Part, Reply, RunEvent } from './reply.ts';
+import type { CompactionPart, Ending, NotePart, Part, Reply, RunEvent } from './reply.ts';
 import { mediaPathsIn, shownText } from './shown-text.ts';
 import { append, nextId, openText, replace, withoutWithdrawn, withParagraph, withRunText } from './text.ts';
 import { closeOpenTools, withToolEvent } from './tools.ts';
@@ -30,6 +30,8 @@ export function fold(reply: Reply, event: RunEvent): Reply {
       return { ...reply, parts: withNote(reply.parts, event.part, event.afterId) };
     case 'plan':
       return { ...reply, plan: event.steps };
+    case 'embed':
+      return { ...reply, embeds: [...(reply.embeds ?? []), event.url] };
     case 'usage':
       return { ...reply, usage: event.usage };
     case 'waiting':
@@ -84,7 +86,7 @@ function interrupt(reply: Reply): Reply {
   return { ...reply, parts, state: 'running', error: undefined, resumedAfter: withoutWithdrawn(parts).at(-1)?.id };
 }
 
-function end(reply: Reply, { outcome, error }: Extract<RunEvent, { type: 'end' }>): Reply {
+function end(reply: Reply, { outcome, error }: Ending): Reply {
   const closed = closeOpenTools(reply.parts, 'missing').map((part): Part => {
     if (part.kind === 'compaction' && part.state === 'running')
       return { ...part, state: outcome === 'failed' ? 'failed' : 'stopped' };

@@ -74,6 +74,8 @@ export type Reply = Readonly<{
   /** What the reply is waiting for, until anything else happens. */
   waiting?: string;
   plan?: readonly PlanStep[];
+  /** Addresses of pages that are shown with the reply. */
+  embeds?: readonly string[];
   usage?: Usage;
   /** The provider's own words for the last failed model call. */
   cause?: string;
@@ -97,9 +99,13 @@ export type RunEvent =
   | { type: 'media'; part: MediaPart }
   | { type: 'note'; part: NotePart; afterId?: string }
   | { type: 'plan'; steps: readonly PlanStep[] }
+  | { type: 'embed'; url: string }
   | { type: 'usage'; usage: Usage }
   | { type: 'waiting'; text: string | undefined }
   | { type: 'model-failure'; cause: string }
   /** The run was cut, and another will continue the reply. */
   | { type: 'interrupted' }
-  | { type: 'end'; outcome: Outcome; error?: string };
+  | Ending;
+
+/** `cut`: the Gateway ended the run only because it is shutting down. */
+export type Ending = { type: 'end'; outcome: Outcome; error?: string; cut?: boolean };

@@ -5,9 +5,16 @@ from starlette.requests import Request
 from .internals import internal, operation, require_chat
 from .replies import get_message_row
 
-get_chat_owners = internal('models.chats', 'Chats.get_owner_ids_by_chat_ids')
-get_chat = internal('models.chats', 'Chats.get_chat_by_id')
-get_messages = internal('models.chats', 'Chats.get_messages_map_by_chat_id')
+get_chat_owners = internal("models.chats", "Chats.get_owner_ids_by_chat_ids")
+get_chat = internal("models.chats", "Chats.get_chat_by_id")
+get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
+get_socket_user = internal("socket.main", "get_user_id_from_session_pool")
+
+
+@operation
+async def open_temporary_chats(request: Request, chat_ids: list[str]) -> list[str]:
+    """A temporary chat's id names its tab's socket."""
+    return [chat_id for chat_id in chat_ids if get_socket_user(chat_id.partition(":")[2])]
 
 
 @operation
@@ -23,8 +30,8 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
     messages = await get_messages(chat_id) or {}
     chain = []
     while message_id in messages and len(chain) < limit:
-        chain.append({'id': message_id, 'role': messages[message_id].get('role')})
-        message_id = messages[message_id].get('parentId')
+        chain.append({"id": message_id, "role": messages[message_id].get("role")})
+        message_id = messages[message_id].get("parentId")
     return chain
 
 
@@ -32,11 +39,11 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
 async def origin(request: Request, chat_id: str, owner_id: str) -> str | None:
     """The chat that this one claims to be a copy of."""
     await require_chat(chat_id, owner_id)
-    return (await get_chat(chat_id)).chat.get('originalChatId')
+    return (await get_chat(chat_id)).chat.get("originalChatId")
 
 
 @operation
 async def output(request: Request, chat_id: str, owner_id: str, message_id: str) -> list[dict]:
     await require_chat(chat_id, owner_id)
-    row = await get_message_row(f'{chat_id}-{message_id}')
+    row = await get_message_row(f"{chat_id}-{message_id}")
     return (row and row.output) or []

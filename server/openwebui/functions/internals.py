@@ -16,12 +16,12 @@ MISSING_INTERNALS: list[str] = []
 def internal(module: str, name: str) -> Callable:
     """Looks up a part of Open WebUI. One that is gone is reported, and fails only the operations that use it."""
     try:
-        return functools.reduce(getattr, name.split('.'), importlib.import_module(f'open_webui.{module}'))
+        return functools.reduce(getattr, name.split("."), importlib.import_module(f"open_webui.{module}"))
     except (ImportError, AttributeError):
-        MISSING_INTERNALS.append(f'{module}.{name}')
+        MISSING_INTERNALS.append(f"{module}.{name}")
 
         def missing(*_args: object, **_kwargs: object) -> None:
-            raise HTTPException(501, f'{module}.{name}')
+            raise HTTPException(501, f"{module}.{name}")
 
         return missing
 
@@ -36,10 +36,10 @@ def redis_of(request: Request) -> object:
     return request.app.state.redis
 
 
-get_user = internal('models.users', 'Users.get_user_by_id')
-is_chat_owner = internal('models.chats', 'Chats.is_chat_owner')
+get_user = internal("models.users", "Users.get_user_by_id")
+is_chat_owner = internal("models.chats", "Chats.is_chat_owner")
 
 
 async def require_chat(chat_id: str, owner_id: str) -> None:
     if not await is_chat_owner(chat_id, owner_id):
-        raise HTTPException(410, 'chat')
+        raise HTTPException(410, "chat")

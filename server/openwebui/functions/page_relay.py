@@ -14,9 +14,9 @@ from .installed import SERVER_URL
 from .internals import internal
 from .relay import UNREACHABLE, server_session
 
-get_user_by_token = internal('utils.auth', 'get_verified_user_by_token')
+get_user_by_token = internal("utils.auth", "get_verified_user_by_token")
 
-CACHE_HEADERS = ('content-type', 'cache-control', 'etag')
+CACHE_HEADERS = ("content-type", "cache-control", "etag")
 SIGN_IN_SECONDS = 10
 # Another worker's events never reach this one, and a token's expiry sends none.
 RECHECK_SECONDS = 30
@@ -32,10 +32,13 @@ def recheck_sockets() -> None:
 
 
 async def serve_script(request: Request) -> Response:
-    url = f'{SERVER_URL}/page/{quote(request.path_params["name"], safe="")}'
-    conditions = {name: value for name, value in request.headers.items() if name == 'if-none-match'}
+    url = f"{SERVER_URL}/page/{quote(request.path_params['name'], safe='')}"
+    conditions = {name: value for name, value in request.headers.items() if name == "if-none-match"}
     try:
-        async with server_session(aiohttp.ClientTimeout(total=5)) as session, session.get(url, headers=conditions) as got:
+        async with (
+            server_session(aiohttp.ClientTimeout(total=5)) as session,
+            session.get(url, headers=conditions) as got,
+        ):
             headers = {name: got.headers[name] for name in CACHE_HEADERS if name in got.headers}
             return Response(await got.read(), got.status, headers)
     except UNREACHABLE:
@@ -44,7 +47,7 @@ async def serve_script(request: Request) -> Response:
 
 async def identify(page: WebSocket, token: str) -> dict | None:
     user = await get_user_by_token(token, page.app.state.redis)
-    return user and user.model_dump(include={'id', 'name', 'email', 'role'})
+    return user and user.model_dump(include={"id", "name", "email", "role"})
 
 
 async def until_user_changes(page: WebSocket, token: str, user: dict) -> int:
@@ -80,10 +83,10 @@ async def relay_signed_in(page: WebSocket) -> int:
     user = await identify(page, token)
     if not user:
         return CLOSE_SIGNED_OUT
-    headers = {'X-Claw-User': json.dumps(user)}
+    headers = {"X-Claw-User": json.dumps(user)}
     async with (
         server_session(aiohttp.ClientTimeout(sock_connect=5)) as session,
-        session.ws_connect(f'{SERVER_URL}/live', headers=headers, max_msg_size=0, heartbeat=30) as server,
+        session.ws_connect(f"{SERVER_URL}/live", headers=headers, max_msg_size=0, heartbeat=30) as server,
     ):
         jobs = (page_to_server(page, server), server_to_page(page, server), until_user_changes(page, token, user))
         tasks = [asyncio.create_task(job) for job in jobs]

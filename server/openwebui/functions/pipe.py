@@ -9,17 +9,17 @@ from starlette.responses import StreamingResponse
 from .installed import FALLBACK_MODELS, HISTORY_CHARACTERS, WAITING_FOR_SERVER, ClawValves
 from .relay import UNREACHABLE, ask_server, read_reply
 
-USER_FIELDS = ('id', 'name', 'email', 'role')
+USER_FIELDS = ("id", "name", "email", "role")
 METADATA_FIELDS = (
-    'chat_id',
-    'message_id',
-    'task',
-    'features',
-    'assistant_message_id',
-    'regeneration_message_id',
-    'base_user_prompt',
+    "chat_id",
+    "message_id",
+    "task",
+    "features",
+    "assistant_message_id",
+    "regeneration_message_id",
+    "base_user_prompt",
 )
-USER_MESSAGE_FIELDS = ('id', 'parentId', 'models', 'files')
+USER_MESSAGE_FIELDS = ("id", "parentId", "models", "files")
 
 
 def pick(source: dict | None, names: tuple[str, ...]) -> dict:
@@ -27,10 +27,10 @@ def pick(source: dict | None, names: tuple[str, ...]) -> dict:
 
 
 def text_of(message: dict) -> str:
-    content = message.get('content') or ''
+    content = message.get("content") or ""
     if isinstance(content, str):
         return content
-    return '\n'.join(block.get('text') or '' for block in content if block.get('type') == 'text')
+    return "\n".join(block.get("text") or "" for block in content if block.get("type") == "text")
 
 
 def recent_text(messages: list[dict]) -> list[dict]:
@@ -39,10 +39,10 @@ def recent_text(messages: list[dict]) -> list[dict]:
     for message in reversed(messages):
         if room <= 0:
             break
-        if message.get('role') in ('user', 'assistant'):
+        if message.get("role") in ("user", "assistant"):
             text = text_of(message)[-room:]
-            recent.append({'role': message['role'], 'text': text})
-            room -= len(text) + len(message['role'])
+            recent.append({"role": message["role"], "text": text})
+            room -= len(text) + len(message["role"])
     return recent[::-1]
 
 
@@ -50,7 +50,7 @@ async def with_done_line(lines: AsyncIterator[str]) -> AsyncIterator[str]:
     try:
         async for line in lines:
             yield line
-        yield 'data: [DONE]\n\n'
+        yield "data: [DONE]\n\n"
     finally:
         await lines.aclose()
 
@@ -64,7 +64,7 @@ class Pipe:
 
     async def pipes(self) -> list[dict[str, str]]:
         try:
-            self.models = (await ask_server('/models', {'valves': self.valves.model_dump()}))['models']
+            self.models = (await ask_server("/models", {"valves": self.valves.model_dump()}))["models"]
         except UNREACHABLE:
             pass
         return self.models
@@ -76,30 +76,30 @@ class Pipe:
         __metadata__: dict,
         __event_emitter__: Callable[[dict], Awaitable[None]] | None = None,
     ) -> StreamingResponse | dict:
-        messages = body.get('messages') or [{}]
+        messages = body.get("messages") or [{}]
         # Open WebUI saves tool cards from a stream only, so a message in a chat always gets one.
-        saves_reply = bool(__metadata__.get('chat_id') and __metadata__.get('message_id'))
-        stream = bool(body.get('stream')) or (saves_reply and not __metadata__.get('task'))
+        saves_reply = bool(__metadata__.get("chat_id") and __metadata__.get("message_id"))
+        stream = bool(body.get("stream")) or (saves_reply and not __metadata__.get("task"))
         turn = {
-            'task_id': __metadata__.get('task_id') or str(uuid.uuid4()),
-            'model': body['model'],
-            'picked_model': (__metadata__.get('model') or {}).get('id'),
-            'stream': stream,
-            'user': pick(__user__, USER_FIELDS),
+            "task_id": __metadata__.get("task_id") or str(uuid.uuid4()),
+            "model": body["model"],
+            "picked_model": (__metadata__.get("model") or {}).get("id"),
+            "stream": stream,
+            "user": pick(__user__, USER_FIELDS),
             **pick(__metadata__, METADATA_FIELDS),
-            'user_message': pick(__metadata__.get('user_message'), USER_MESSAGE_FIELDS),
-            **pick(body, ('reasoning_effort', 'claw')),
-            'system': '\n\n'.join(text_of(message) for message in messages if message.get('role') == 'system'),
-            'newest': pick(messages[-1], ('role', 'content')),
-            'history': recent_text(messages[:-1]),
-            'valves': self.valves.model_dump(),
+            "user_message": pick(__metadata__.get("user_message"), USER_MESSAGE_FIELDS),
+            **pick(body, ("reasoning_effort", "claw")),
+            "system": "\n\n".join(text_of(message) for message in messages if message.get("role") == "system"),
+            "newest": pick(messages[-1], ("role", "content")),
+            "history": recent_text(messages[:-1]),
+            "valves": self.valves.model_dump(),
         }
 
         async def show_outage() -> None:
             if __event_emitter__:
-                await __event_emitter__({'type': 'status', 'data': {'description': WAITING_FOR_SERVER, 'done': True}})
+                await __event_emitter__({"type": "status", "data": {"description": WAITING_FOR_SERVER, "done": True}})
 
-        lines = read_reply('/turns', turn, show_outage)
+        lines = read_reply("/turns", turn, show_outage)
         if stream:
-            return StreamingResponse(with_done_line(lines), media_type='text/event-stream')
-        return json.loads([line async for line in lines][-1].removeprefix('data:'))
+            return StreamingResponse(with_done_line(lines), media_type="text/event-stream")
+        return json.loads([line async for line in lines][-1].removeprefix("data:"))

@@ -9,8 +9,8 @@ import aiohttp
 
 from .installed import SECRET, SERVER_UNREACHABLE, SERVER_URL
 
-SECRET_HEADER = 'X-Claw-Secret'
-END_OF_REPLY = ': end'
+SECRET_HEADER = "X-Claw-Secret"
+END_OF_REPLY = ": end"
 FIRST_CONTACT_SECONDS = 20
 RECONNECT_SECONDS = 0.5
 # A reply has no time limit, but the server sends a comment line every few seconds.
@@ -32,7 +32,7 @@ async def ask_server(path: str, payload: dict) -> dict:
 
 
 def error_line(message: str) -> str:
-    return f'data: {json.dumps({"error": {"message": message, "detail": message}})}\n\n'
+    return f"data: {json.dumps({'error': {'message': message, 'detail': message}})}\n\n"
 
 
 async def read_reply(
@@ -45,7 +45,7 @@ async def read_reply(
         try:
             async with (
                 server_session(REPLY_TIMEOUT) as session,
-                session.post(SERVER_URL + path, json={**payload, 'resumed': give_up_at is None}) as response,
+                session.post(SERVER_URL + path, json={**payload, "resumed": give_up_at is None}) as response,
             ):
                 if 400 <= response.status < 500 and give_up_at is not None:
                     yield error_line(await response.text())
@@ -53,13 +53,13 @@ async def read_reply(
                 response.raise_for_status()
                 give_up_at, failures = None, 0
                 async for raw in response.content:
-                    if not raw.endswith(b'\n'):
+                    if not raw.endswith(b"\n"):
                         break
-                    line = raw.decode().rstrip('\n')
+                    line = raw.decode().rstrip("\n")
                     if line == END_OF_REPLY:
                         return
-                    if line.startswith('data:'):
-                        yield f'{line}\n\n'
+                    if line.startswith("data:"):
+                        yield f"{line}\n\n"
         except UNREACHABLE:
             pass
         failures += 1

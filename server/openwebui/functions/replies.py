@@ -11,15 +11,17 @@ from .chat_writes import edit_chat
 from .internals import get_user, internal, operation, redis_of, require_chat
 from .relay import read_reply
 
-get_event_emitter = internal('socket.main', 'get_event_emitter')
-get_message_row = internal('models.chat_messages', 'ChatMessages.get_message_by_id')
-get_all_models = internal('utils.models', 'get_all_models')
-build_response_context = internal('utils.middleware', 'build_chat_response_context')
-process_chat_response = internal('utils.middleware', 'process_chat_response')
-create_task = internal('tasks', 'create_task')
-cleanup_task = internal('tasks', 'cleanup_task')
-list_chat_tasks = internal('tasks', 'list_task_ids_by_item_id')
-get_local_task = internal('tasks', 'tasks.get')
+get_event_emitter = internal("socket.main", "get_event_emitter")
+get_message_row = internal("models.chat_messages", "ChatMessages.get_message_by_id")
+get_all_models = internal("utils.models", "get_all_models")
+build_response_context = internal("utils.middleware", "build_chat_response_context")
+process_chat_response = internal("utils.middleware", "process_chat_response")
+create_task = internal("tasks", "create_task")
+delete_message = internal("models.chats", "Chats.delete_message_from_chat_by_id_and_message_id")
+stop_task = internal("tasks", "stop_task")
+cleanup_task = internal("tasks", "cleanup_task")
+list_chat_tasks = internal("tasks", "list_task_ids_by_item_id")
+get_local_task = internal("tasks", "tasks.get")
 
 OTHER_WORKER_POLL_SECONDS = 0.25
 
@@ -27,7 +29,7 @@ OTHER_WORKER_POLL_SECONDS = 0.25
 @operation
 async def emit(request: Request, chat_id: str, user_id: str, message_id: str, events: list[dict]) -> None:
     """Shows events in open tabs and saves nothing."""
-    send = await get_event_emitter({'chat_id': chat_id, 'user_id': user_id, 'message_id': message_id}, update_db=False)
+    send = await get_event_emitter({"chat_id": chat_id, "user_id": user_id, "message_id": message_id}, update_db=False)
     for event in events:
         await send(event)
 
@@ -37,13 +39,14 @@ async def settle(request: Request, chat_id: str, owner_id: str, message_id: str,
     """Waits for the task that writes a message, whose last save would undo any other, and says what it left."""
     if task := get_local_task(task_id):
         await asyncio.wait([task])
-    while redis_of(request) and task_id in await list_chat_tasks(redis_of(request), chat_id):
+    # Another worker's task ends without any event that this one could wait for.
+    while redis_of(request) and task_id in await list_chat_tasks(redis_of(request), chat_id):  # noqa: ASYNC110
         await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
     await require_chat(chat_id, owner_id)
-    row = await get_message_row(f'{chat_id}-{message_id}')
+    row = await get_message_row(f"{chat_id}-{message_id}")
     if row is None:
-        raise HTTPException(410, 'message')
-    return {'done': bool(row.done), 'cut': any(item.get('status') == 'incomplete' for item in row.output or [])}
+        raise HTTPException(410, "message")
+    return {"done": bool(row.done), "cut": any(item.get("status") == "incomplete" for item in row.output or [])}
 
 
 @operation
@@ -51,6 +54,17 @@ async def annotate(request: Request, chat_id: str, owner_id: str, message_id: st
     async with edit_chat(chat_id, owner_id) as edit:
         edit.require(message_id)
         await edit.write(message_id, fields)
+
+
+@operation
+async def cancel(request: Request, task_id: str) -> None:
+    await stop_task(redis_of(request), task_id)
+
+
+@operation
+async def remove(request: Request, chat_id: str, owner_id: str, message_id: str) -> None:
+    await require_chat(chat_id, owner_id)
+    await delete_message(chat_id, message_id)
 
 
 @operation
@@ -66,39 +80,39 @@ async def attach(
     new_after: str | None = None,
 ) -> dict:
     """Has Open WebUI's own stream handler write a reply into a message, which starts again from empty."""
-    fields = {'content': '', 'output': [], 'done': False, 'error': None, 'meta': {'task_id': task_id}}
+    fields = {"content": "", "output": [], "done": False, "error": None, "meta": {"task_id": task_id}}
     async with edit_chat(chat_id, owner_id) as edit:
         if new_after is None or message_id in edit.messages:
             edit.require(message_id)
         else:
-            fields |= {'parentId': edit.leaf_under(new_after), 'role': 'assistant', 'model': model, 'user_id': user_id}
+            fields |= {"parentId": edit.leaf_under(new_after), "role": "assistant", "model": model, "user_id": user_id}
         message = await edit.write(message_id, fields)
         edit.touch()
-        shown = {entry['id']: entry for entry in (message, edit.messages.get(message['parentId'])) if entry}
+        shown = {entry["id"]: entry for entry in (message, edit.messages.get(message["parentId"])) if entry}
         folder_id = edit.chat.folder_id
 
     user = await get_user(user_id)
     if not request.app.state.MODELS:
         await get_all_models(request, user=user)
-    metadata = {'chat_id': chat_id, 'user_id': user_id, 'message_id': message_id, 'task_id': task_id, 'model_id': model}
-    model_record = request.app.state.MODELS.get(model, {'id': model})
-    form = {'model': model, 'messages': [], 'stream': True}
+    metadata = {"chat_id": chat_id, "user_id": user_id, "message_id": message_id, "task_id": task_id, "model_id": model}
+    model_record = request.app.state.MODELS.get(model, {"id": model})
+    form = {"model": model, "messages": [], "stream": True}
     context = await build_response_context(request, form, user, model_record, metadata, None, [])
 
     async def tell(kind: str, data: dict) -> None:
-        await emit(request, chat_id, user_id, message_id, [{'type': kind, 'data': data}])
+        await emit(request, chat_id, user_id, message_id, [{"type": kind, "data": data}])
 
     async def write_reply() -> None:
         try:
-            lines = read_reply(stream_path, {'task_id': task_id})
-            await process_chat_response(StreamingResponse(lines, media_type='text/event-stream'), context)
+            lines = read_reply(stream_path, {"task_id": task_id})
+            await process_chat_response(StreamingResponse(lines, media_type="text/event-stream"), context)
         finally:
             with contextlib.suppress(asyncio.CancelledError):
                 await cleanup_task(redis_of(request), task_id, chat_id)
                 if not await list_chat_tasks(redis_of(request), chat_id):
-                    await asyncio.shield(tell('chat:active', {'active': False, 'folder_id': folder_id}))
+                    await asyncio.shield(tell("chat:active", {"active": False, "folder_id": folder_id}))
 
-    await tell('chat:messages', {'currentId': message_id, 'messages': shown})
-    await tell('chat:active', {'active': True, 'folder_id': folder_id})
+    await tell("chat:messages", {"currentId": message_id, "messages": shown})
+    await tell("chat:active", {"active": True, "folder_id": folder_id})
     await create_task(redis_of(request), write_reply(), id=chat_id, task_id=task_id)
-    return {'parent_id': message['parentId']}
+    return {"parent_id": message["parentId"]}

@@ -1,6 +1,7 @@
 """Routes of Open WebUI that we add to or listen on. Whatever answered them before still does."""
 
 import asyncio
+import functools
 import hashlib
 
 from starlette.requests import Request
@@ -12,11 +13,11 @@ from .internals import internal, redis_of
 from .relay import UNREACHABLE, ask_server
 from .replies import list_chat_tasks
 
-get_request_user = internal('utils.auth', 'get_optional_verified_user_from_request')
+get_request_user = internal("utils.auth", "get_optional_verified_user_from_request")
 
-ROUTE_NAME = 'claw-webui'
+ROUTE_NAME = "claw-webui"
 LOADER_ADDITION = b"\n;import('/claw/page.js').catch(() => {});\n"
-CONDITIONAL_HEADERS = (b'if-none-match', b'if-modified-since', b'range')
+CONDITIONAL_HEADERS = (b"if-none-match", b"if-modified-since", b"range")
 REPORT_RETRY_SECONDS = 2
 MOST_UNSENT_REPORTS = 1000
 
@@ -27,7 +28,7 @@ async def retry_report(event: dict) -> None:
     while True:
         await asyncio.sleep(REPORT_RETRY_SECONDS)
         try:
-            await ask_server('/events', event)
+            await ask_server("/events", {**event, "late": True})
             return
         except UNREACHABLE:
             continue
@@ -36,7 +37,7 @@ async def retry_report(event: dict) -> None:
 async def report(event: dict, retry: bool = True) -> None:
     """Tells the server of an event: now, or else when it is back."""
     try:
-        await ask_server('/events', event)
+        await ask_server("/events", event)
     except UNREACHABLE:
         if retry and len(unsent_reports) < MOST_UNSENT_REPORTS:
             task = asyncio.create_task(retry_report(event))
@@ -46,37 +47,37 @@ async def report(event: dict, retry: bool = True) -> None:
 
 async def answer_without_us(request: Request) -> Response:
     routes = request.app.router.routes
-    last_of_ours = max(index for index, route in enumerate(routes) if getattr(route, 'name', None) == ROUTE_NAME)
-    headers = [header for header in request.scope['headers'] if header[0] not in CONDITIONAL_HEADERS]
+    last_of_ours = max(index for index, route in enumerate(routes) if getattr(route, "name", None) == ROUTE_NAME)
+    headers = [header for header in request.scope["headers"] if header[0] not in CONDITIONAL_HEADERS]
     response = Response()
 
     async def collect(message: Message) -> None:
-        if message['type'] == 'http.response.start':
-            response.status_code, response.raw_headers = message['status'], list(message['headers'])
+        if message["type"] == "http.response.start":
+            response.status_code, response.raw_headers = message["status"], list(message["headers"])
         else:
-            response.body += message.get('body', b'')
+            response.body += message.get("body", b"")
 
-    scope = {**request.scope, 'headers': headers, 'extensions': {}}
+    scope = {**request.scope, "headers": headers, "extensions": {}}
     await Router(routes[last_of_ours + 1 :]).app(scope, request.receive, collect)
     return response
 
 
 async def serve_loader(request: Request) -> Response:
     theirs = await answer_without_us(request)
-    body = (theirs.body if theirs.status_code == 200 else b'') + LOADER_ADDITION
-    headers = {'cache-control': 'no-cache', 'etag': f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
-    if request.headers.get('if-none-match') == headers['etag']:
+    body = (theirs.body if theirs.status_code == 200 else b"") + LOADER_ADDITION
+    headers = {"cache-control": "no-cache", "etag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
+    if request.headers.get("if-none-match") == headers["etag"]:
         return Response(status_code=304, headers=headers)
-    return Response(body, headers=headers, media_type='text/javascript')
+    return Response(body, headers=headers, media_type="text/javascript")
 
 
 async def tap_stop(request: Request) -> Response:
     """Reports first, so that the server knows why the reply's reader is about to leave."""
     if user := await get_request_user(request):
-        chat_id = request.path_params['chat_id']
+        chat_id = request.path_params["chat_id"]
         task_ids = list(await list_chat_tasks(redis_of(request), chat_id))
-        details = {'task_ids': task_ids, 'intent': request.headers.get('x-claw-intent')}
-        await report({'event': 'tasks.stopping', 'subject': {'id': chat_id}, 'actor': {'id': user.id}, 'data': details})
+        details = {"task_ids": task_ids, "intent": request.headers.get("x-claw-intent")}
+        await report({"event": "tasks.stopping", "subject": {"id": chat_id}, "actor": {"id": user.id}, "data": details})
     return await answer_without_us(request)
 
 
@@ -84,6 +85,6 @@ async def tap_task_list(request: Request) -> Response:
     """A tab asks for a chat's tasks when it has loaded the chat, and each time its socket comes back."""
     response = await answer_without_us(request)
     if response.status_code == 200:
-        event = {'event': 'tasks.listed', 'subject': {'id': request.path_params['chat_id']}}
-        response.background = lambda: report(event, retry=False)
+        event = {"event": "tasks.listed", "subject": {"id": request.path_params["chat_id"]}}
+        response.background = functools.partial(report, event, retry=False)
     return response

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { automationsOf, removeAutomation } from '../gateway/automations.ts';
+import { finalRefusal } from '../gateway/sessions.ts';
+import { reasonOf } from '../log.ts';
+import type { ChatContext } from './context.ts';
+
+/** A temporary chat that its tab has left sends no word, so its session goes after this long without a message. */
+const TEMPORARY_IDLE_MS = 30 * 60 * 1000;
+const OWNERS_PER_CALL = 500;
+
+/** Removes from the Gateway the sessions that we have discarded, with their runs and automations. */
+export async function removeDiscarded({ link, sessions, chatStore, log }: ChatContext): Promise<void> {
+  for (const key of link.state.up ? chatStore.discarded() : []) {
+    try {
+      for (const job of await automationsOf(link, key)) await removeAutomation(link, job.id);
+      await sessions.remove(key);
+    } catch (error) {
+      log.warn({ sessionKey: key }, `Could not remove a session: ${reasonOf(error)}`);
+      if (finalRefusal(error) === undefined) return;
+    }
+    chatStore.removed(key);
+  }
+}
+
+/** Those of the chats that Open WebUI no longer has. Rejects if it cannot say. */
+export async function deletedAmong({ host }: ChatContext, chatIds: string[]): Promise<string[]> {
+  const deleted: string[] = [];
+  for (let start = 0; start < chatIds.length; start += OWNERS_PER_CALL) {
+    const batch = chatIds.slice(start, start + OWNERS_PER_CALL);
+    const owners = await host.owners(batch);
+    deleted.push(...batch.filter((chatId) => !Object.hasOwn(owners, chatId)));
+  }
+  return deleted;
+}
+
+/** The sessions of temporary chats whose tab has closed or gone quiet, and of API calls. */
+export async function abandonedSessions({ chatStore, host }: ChatContext): Promise<string[]> {
+  const unsaved = chatStore.unsavedSessions();
+  const chatIds = unsaved.map((session) => session.chatId);
+  if (chatIds.length === 0) return [];
+  const open = await host.call('open_temporary_chats', { chat_ids: chatIds }, z.array(z.string())).catch(() => chatIds);
+  const idleBefore = Date.now() - TEMPORARY_IDLE_MS;
+  return unsaved.filter(({ chatId, usedAt }) => !open.includes(chatId) || usedAt < idleBefore).map(({ key }) => key);
+}

@@ -1,0 +1,27 @@
+import { reasonOf } from '../log.ts';
+import { hasContent } from '../reply/fold.ts';
+import { note } from '../reply/notes.ts';
+import type { Ending } from '../reply/reply.ts';
+import { silentParentCard } from './agent-runs.ts';
+import type { ChatContext } from './context.ts';
+import type { LiveReply } from './live-reply.ts';
+
+/** Ends a reply whose run is over. Whatever fails on the way, it ends. */
+export async function finish(context: ChatContext, live: LiveReply, ending: Ending): Promise<void> {
+  try {
+    if (live.saved.origin === 'agent') live.apply(...(await silentParentCard(context, live.saved)));
+  } catch (error) {
+    context.log.warn({ sessionKey: live.saved.sessionKey }, `Could not complete a reply: ${reasonOf(error)}`);
+  }
+  end(live, ending);
+}
+
+/** An empty message looks like a fault, so a user's turn says why it is empty. */
+export function end(live: LiveReply, ending: Ending): void {
+  if (live.saved.origin === 'user' && ending.outcome !== 'failed' && !hasContent(live.reply)) {
+    const unsent = live.saved.run === 'waiting';
+    const stopped = unsent ? 'Stopped. The agent did not get this message.' : 'Stopped before the agent answered.';
+    live.apply(note('empty', ending.outcome === 'stopped' ? stopped : 'The agent ended its turn without a reply.'));
+  }
+  live.apply(ending);
+}

@@ -1,0 +1,267 @@
+import type { Push } from '../gateway/pushes.ts';
+import { isBusy } from '../gateway/session-row.ts';
+import { finalRefusal, type Send } from '../gateway/sessions.ts';
+import { reasonOf } from '../log.ts';
+import type { ChatContext } from './context.ts';
+import { end } from './finish.ts';
+import type { LiveReply, SavedReply } from './live-reply.ts';
+import { resumeMessage } from './resume.ts';
+import { type Followed, RECONNECTING, Runs } from './runs.ts';
+import { prepareTurn } from './start-turn.ts';
+
+const RETRY_MS = 1000;
+/** Longer than the five minutes for which a restarting Gateway waits for its runs. */
+const LONGEST_OUTAGE_MS = 10 * 60 * 1000;
+const QUEUED = 'Queued: waiting for the agent to finish…';
+const GATEWAY_BUSY = 'The OpenClaw Gateway is restarting or busy. This message will be sent when it is back…';
+
+/** One session's turns and runs, in order. It sends one thing at a time, and never into a busy session. */
+export class Queue {
+  readonly #context: ChatContext;
+  readonly #key: string;
+  readonly #runs: Runs;
+  readonly #placed: () => Promise<void>;
+  #waiting: LiveReply[] = [];
+  #sessionKnown = false;
+  #working: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #outage: NodeJS.Timeout | undefined;
+  #quietTicks = 0;
+
+  constructor(
+    context: ChatContext,
+    sessionKey: string,
+    open: (saved: SavedReply) => LiveReply,
+    placed: () => Promise<void>,
+  ) {
+    this.#context = context;
+    this.#key = sessionKey;
+    this.#placed = placed;
+    this.#runs = new Runs(context, sessionKey, open);
+  }
+
+  /** The reply in progress first, then those behind it. */
+  get replies(): LiveReply[] {
+    const followed = [...this.#runs.followed].map(({ live }) => live).filter((live) => live.saved.message !== 'hidden');
+    return [...followed, ...this.#waiting].filter((live) => !live.ended);
+  }
+
+  get busy(): boolean {
+    return this.replies.length > 0 || isBusy(this.#runs.session);
+  }
+
+  get caughtUp(): boolean {
+    return !this.#runs.unread && !this.#working;
+  }
+
+  add(live: LiveReply): void {
+    if (live.saved.run === 'waiting') this.#waiting.push(live);
+    else this.#runs.follow(live);
+    this.#quietTicks = 0;
+    void this.advance();
+  }
+
+  hear(push: Push): void {
+    this.#quietTicks = 0;
+    this.#runs.hear(push);
+    void this.advance();
+  }
+
+  missedPushes(): Promise<void> {
+    this.#runs.missedPushes();
+    return this.advance();
+  }
+
+  /** A slow connection loses session pushes without notice, so a queue that has work and hears nothing looks for itself. */
+  tick(): { forgettable: boolean } {
+    this.#quietTicks += 1;
+    const hasWork = this.#waiting.length > 0 || this.#runs.followed.size > 0;
+    if (hasWork && this.#quietTicks > 1) {
+      this.#runs.unread = true;
+      void this.advance();
+    }
+    return { forgettable: !hasWork && this.caughtUp && this.#quietTicks > 20 };
+  }
+
+  stop(live: LiveReply): void {
+    end(live, { type: 'end', outcome: 'stopped' });
+    this.#dropEnded();
+    void this.advance();
+  }
+
+  /** Ends every reply without a word to the Gateway. */
+  abandon(): void {
+    for (const followed of this.#runs.followed) this.#waiting.push(followed.live);
+    this.#runs.followed.clear();
+    for (const live of this.#waiting) end(live, { type: 'end', outcome: 'stopped' });
+    this.#dropEnded();
+    this.close();
+  }
+
+  close(): void {
+    clearTimeout(this.#retry);
+    clearTimeout(this.#outage);
+  }
+
+  /** Does whatever can be done now. Resolves when there is nothing more. */
+  advance(): Promise<void> {
+    this.#explainWait();
+    if (!this.#working && !this.#retry && this.#nextStep()) this.#working = this.#work();
+    return this.#working ?? Promise.resolve();
+  }
+
+  async #work(): Promise<void> {
+    // Pushes that arrived together are all heard before any is acted on.
+    await Promise.resolve();
+    try {
+      for (let step = this.#nextStep(); step; step = this.#nextStep()) await step();
+    } catch (error) {
+      this.#retryLater(error);
+    }
+    this.#working = undefined;
+    this.#explainWait();
+  }
+
+  #retryLater(error: unknown): void {
+    const { log, link, closing } = this.#context;
+    if (closing.aborted) return;
+    if (link.state.up) log.warn({ sessionKey: this.#key }, `Will try again: ${reasonOf(error)}`);
+    this.#retry = setTimeout(() => {
+      this.#retry = undefined;
+      void this.advance();
+    }, RETRY_MS);
+  }
+
+  #nextStep(): (() => Promise<void>) | undefined {
+    const { link, closing, chatStore } = this.#context;
+    if (!link.state.up || closing.aborted) return undefined;
+    const followed = [...this.#runs.followed];
+    const stopped = followed.find(({ live }) => live.ended);
+    if (stopped) return () => this.#abort(stopped);
+    const [next] = this.#waiting;
+    if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
+    if (!chatStore.session(this.#key)) return undefined;
+    if (this.#runs.unread || (next && !this.#sessionKnown)) return () => this.#read();
+    const needy = followed.find(({ needs }) => needs);
+    if (needy) return () => this.#recover(needy);
+    const free = !isBusy(this.#runs.session) && followed.every(({ live }) => live.saved.message === 'hidden');
+    return next && free ? () => this.#start(next) : undefined;
+  }
+
+  async #read(): Promise<void> {
+    try {
+      await this.#runs.readTranscript();
+    } catch (error) {
+      const refusal = finalRefusal(error);
+      if (refusal === undefined) throw error;
+      // An agent that does not exist, say. Nothing can run in this session.
+      for (const live of this.replies) this.#refuse(live, refusal);
+      this.#runs.unread = false;
+      return;
+    }
+    this.#sessionKnown = true;
+  }
+
+  async #start(live: LiveReply): Promise<void> {
+    const { turn } = live.saved;
+    if (!turn) return this.#refuse(live, 'The message was lost.');
+    await this.#placed();
+    let send: Send;
+    try {
+      live.apply(...this.#runs.compactions.splice(0));
+      send = await prepareTurn(this.#context, live, turn, this.#runs.session);
+    } catch (error) {
+      const refusal = finalRefusal(error);
+      if (refusal === undefined) throw error;
+      return this.#refuse(live, refusal);
+    }
+    if (live.ended) return;
+    this.#waiting = this.#waiting.filter((other) => other !== live);
+    await this.#send(this.#runs.follow(live), send);
+  }
+
+  async #send(followed: Followed, send: Send): Promise<void> {
+    const { live } = followed;
+    const { link, sessions } = this.#context;
+    const runIds = [...new Set([...live.saved.runIds, send.runId])];
+    // Stored first: after a crash the transcript says whether the message arrived.
+    live.update({ run: 'started', runIds, bootId: link.state.up ? link.state.facts.bootId : undefined });
+    try {
+      const ranBefore = await sessions.send(send);
+      live.apply({ type: 'waiting', text: undefined });
+      if (!ranBefore) return;
+      followed.ending ??= { type: 'end', outcome: 'done' };
+      this.#runs.unread = true;
+    } catch (error) {
+      const refusal = finalRefusal(error);
+      if (refusal !== undefined) return this.#refuse(live, refusal);
+      live.apply({ type: 'waiting', text: GATEWAY_BUSY });
+      this.#runs.unread = true;
+      throw error;
+    }
+  }
+
+  async #recover(followed: Followed): Promise<void> {
+    const { live, needs } = followed;
+    followed.needs = undefined;
+    if (needs === 'unsent') {
+      this.#runs.followed.delete(followed);
+      this.#waiting.unshift(live);
+      return live.update({ run: 'waiting' });
+    }
+    const send = resumeMessage(live.saved);
+    if (send) return this.#send(followed, send);
+    this.#runs.release(followed, {
+      type: 'end',
+      outcome: 'failed',
+      error: 'Restarts of the Gateway cut this reply short.',
+    });
+  }
+
+  async #abort(followed: Followed): Promise<void> {
+    const { sessions, valves, log } = this.#context;
+    const runId = followed.live.saved.runIds.at(-1);
+    try {
+      if (runId && followed.live.reply.state === 'stopped' && valves.current.SEND_STOP_ON_CANCEL)
+        await sessions.abort(this.#key, runId);
+    } catch (error) {
+      if (finalRefusal(error) === undefined) throw error;
+      log.warn({ sessionKey: this.#key }, `The Gateway would not stop a run: ${reasonOf(error)}`);
+    }
+    this.#runs.release(followed);
+  }
+
+  #refuse(live: LiveReply, refusal: string): void {
+    end(live, { type: 'end', outcome: 'failed', error: `The OpenClaw Gateway refused this message: ${refusal}` });
+    this.#dropEnded();
+  }
+
+  #dropEnded(): void {
+    const ended = this.#waiting.filter((live) => live.ended);
+    this.#waiting = this.#waiting.filter((live) => !live.ended);
+    for (const live of ended) live.update({ run: 'over' });
+  }
+
+  #explainWait(): void {
+    const { state } = this.#context.link;
+    const waitsFor = (text: string): void => {
+      for (const live of this.#waiting) live.apply({ type: 'waiting', text });
+    };
+    if (state.up || this.#waiting.length === 0) {
+      clearTimeout(this.#outage);
+      this.#outage = undefined;
+    }
+    if (state.up) {
+      if (this.#runs.followed.size > 0) waitsFor(QUEUED);
+      return;
+    }
+    for (const { live } of this.#runs.followed) live.apply({ type: 'waiting', text: RECONNECTING });
+    const giveUp = (): void => {
+      for (const live of this.#waiting) end(live, { type: 'end', outcome: 'failed', error: state.fault.remedy });
+      this.#dropEnded();
+    };
+    if (state.fault.kind !== 'down') giveUp();
+    waitsFor(`Waiting: ${state.fault.remedy}`);
+    if (this.#waiting.length > 0) this.#outage ??= setTimeout(giveUp, LONGEST_OUTAGE_MS);
+  }
+}

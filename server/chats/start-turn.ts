@@ -1,0 +1,45 @@
+import type { SessionRow } from '../gateway/session-row.ts';
+import type { Send } from '../gateway/sessions.ts';
+import { reasonOf } from '../log.ts';
+import { note } from '../reply/notes.ts';
+import { align } from './branches.ts';
+import { compose } from './compose.ts';
+import type { ChatContext } from './context.ts';
+import type { LiveReply } from './live-reply.ts';
+import { moveAfterAgentReplies } from './stale-send.ts';
+import { isCommand, type Turn } from './turn.ts';
+
+const OUT_OF_STEP =
+  "The agent's memory could not be set back to this point of the chat. It was told what changed, and may still recall the other messages.";
+
+/** Gets an idle session ready for a turn, and returns what to send. Doing it twice does no harm. */
+export async function prepareTurn(
+  context: ChatContext,
+  live: LiveReply,
+  turn: Turn,
+  session: SessionRow | undefined,
+): Promise<Send> {
+  const { sessions, chatStore, turns, catalog, log } = context;
+  const { saved } = live;
+  const { sessionKey } = saved;
+
+  await moveAfterAgentReplies(context, saved, turn).catch((error: unknown) => {
+    log.warn({ chatId: saved.chatId }, `Could not move a message after the agent's replies: ${reasonOf(error)}`);
+  });
+  if (session?.archived) await sessions.restore(session);
+  if (!session) chatStore.setModel(sessionKey, null);
+
+  const alignment = await align(context, saved, turn, session);
+  if (alignment.outOfStep) live.apply(note('out-of-step', OUT_OF_STEP));
+  // Nothing can go in front of a command, so what the agent missed is left for the next message to bring.
+  if (alignment.unseen > 0 && isCommand(turn)) turns.markOutdated(sessionKey, saved.id);
+  else if (alignment.unseen > 0) turns.markSeeded(sessionKey, saved.id);
+
+  // Only a change in the picker is applied, so a model chosen with `/model` stays.
+  const { model } = catalog.resolve(turn.modelId);
+  if (model !== chatStore.session(sessionKey)?.model) {
+    await sessions.setModel(sessionKey, model);
+    chatStore.setModel(sessionKey, model);
+  }
+  return compose(context, live, turn, alignment);
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import type { User } from '../openwebui/names.ts';
+import type { TurnRequest } from '../openwebui/turn-request.ts';
+
+/** What a user asked for, as Open WebUI's filters left it. */
+export type Turn = {
+  user: User;
+  /** One of the catalog's ids; a preset has been resolved to it. */
+  modelId: string;
+  /** `guided` is a regeneration with instructions, and `continue` is Continue Response. */
+  kind: 'message' | 'guided' | 'continue';
+  userMessageId: string | undefined;
+  /** The message that the agent's context must end with. Null at the start of a chat; undefined if the caller did not say. */
+  follows: string | null | undefined;
+  text: string;
+  imageUrls: string[];
+  /** What was attached to this message, as Open WebUI describes it. */
+  files: Record<string, unknown>[];
+  system: string;
+  voice: boolean;
+  chipThinking: string | undefined;
+  paramsThinking: string | undefined;
+  /** The end of the conversation before this message. */
+  history: { role: 'user' | 'assistant'; text: string }[];
+};
+
+export function turnOf(request: TurnRequest): Turn {
+  const {
+    user_message: message,
+    newest,
+    assistant_message_id: continued,
+    regeneration_message_id: regenerated,
+  } = request;
+  const text = newest.content.flatMap((block) => block.text ?? []).join('\n');
+  const kind = continued ? 'continue' : regenerated ? 'guided' : 'message';
+  return {
+    user: request.user,
+    modelId: request.model,
+    kind,
+    userMessageId: message.id,
+    follows: continued ?? regenerated ?? (message.id ? (message.parentId ?? null) : undefined),
+    text: continued ? '' : text,
+    imageUrls: continued ? [] : newest.content.flatMap((block) => block.image_url?.url ?? []),
+    files: kind === 'message' ? message.files : [],
+    system: request.system,
+    voice: request.features.voice === true,
+    chipThinking: request.claw?.thinking,
+    paramsThinking: request.reasoning_effort,
+    history: continued ? [...request.history, { role: 'assistant', text }] : request.history,
+  };
+}
+
+/** The Gateway only sees a command at the very start of a message, so nothing may be put before one. */
+export const isCommand = (turn: Turn): boolean => /^\s*\/[\w:.-]+(\s|$)/.test(turn.text);
+
+/** The same parts always give the same id, in the form of a UUID. */
+export function idFrom(...parts: string[]): string {
+  const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+}

@@ -1,0 +1,89 @@
+import { isBusy } from '../gateway/session-row.ts';
+import type { StoredRun, Transcript } from '../gateway/transcript.ts';
+import { foldAll, hasContent } from '../reply/fold.ts';
+import { type Ending, emptyReply, type Reply } from '../reply/reply.ts';
+import type { SavedReply } from './live-reply.ts';
+
+/**
+ * - `running`: its events will come.
+ * - `unsent`: the Gateway never got the message.
+ * - `recovering`: a restart cut it, and the Gateway will continue it.
+ * - `resume`: a restart cut it, and the Gateway will not.
+ */
+export type Verdict = 'running' | 'unsent' | 'recovering' | 'resume' | Ending;
+
+/** A runtime in a child process, killed along with the Gateway. The Gateway counts that as an ordinary failure. */
+export const wasKilled = (error: string | undefined): boolean =>
+  /exited with (code (143|137)|signal)/i.test(error ?? '');
+
+/** The runs of a transcript that make up a reply: its own, and any with which the Gateway recovered it. */
+export function runsOf({ runIds }: Pick<SavedReply, 'runIds'>, { runs }: Pick<Transcript, 'runs'>): StoredRun[] {
+  // The last with each id, because an automation can use one id for all its runs.
+  const own = new Set(runIds.map((id) => runs.findLast((run) => run.id === id || run.prompt?.key === id)));
+  runs.forEach((run, index) => {
+    const before = runs.slice(0, index).findLast((other) => !other.delivered);
+    if (run.prompt?.recovery && before && own.has(before)) own.add(run);
+  });
+  return runs.filter((run) => own.has(run));
+}
+
+/** The reply that stored runs amount to. Whether it has ended is for `judge` to say. */
+export function rebuild(runs: readonly StoredRun[]): Reply {
+  const events = runs.flatMap((run, index) => [
+    ...(index > 0 ? [{ type: 'interrupted' } as const] : []),
+    ...run.events,
+  ]);
+  return foldAll(
+    emptyReply,
+    events.filter((event) => event.type !== 'end'),
+  );
+}
+
+export function storedEnding(run: StoredRun): Ending {
+  const last = run.events.at(-1);
+  return last?.type === 'end' ? last : { type: 'end', outcome: 'done' };
+}
+
+type Evidence = {
+  saved: Pick<SavedReply, 'runIds' | 'origin' | 'reply'>;
+  transcript: Transcript;
+  /** The terminal event, if one was heard before the transcript was read. */
+  heard: Ending | undefined;
+  /** The Gateway has restarted since the run began. */
+  cut: boolean;
+};
+
+export function judge({ saved, transcript, heard, cut }: Evidence): Verdict {
+  const { session, inFlight } = transcript;
+  const currentId = saved.runIds.at(-1);
+  const runs = runsOf(saved, transcript);
+  const last = runs.at(-1);
+  const overtaken =
+    last !== undefined && transcript.runs.findLast((run) => !run.delivered && !run.prompt?.steered) !== last;
+  const isLatest = session?.lastRunId === currentId;
+
+  // An end with nothing said proves little: an error may follow it, or the message may have been queued.
+  if (heard && (heard.outcome !== 'done' || hasContent(saved.reply))) return heard;
+  if (inFlight && saved.runIds.includes(inFlight.runId) && isBusy(session)) return 'running';
+  const killed = !overtaken && session?.status === 'failed' && wasKilled(session.lastRunError);
+  if (last?.closed && !killed && (last.id === currentId || last.prompt?.key === currentId || overtaken))
+    return storedEnding(last);
+  if ((isBusy(session) || transcript.queuedInputs > 0) && !overtaken) {
+    return last || saved.origin === 'user' || !inFlight ? 'running' : (heard ?? { type: 'end', outcome: 'done' });
+  }
+  if (heard) return heard;
+  if (!last && saved.origin === 'user' && !isLatest) return 'unsent';
+  if (overtaken || !session)
+    return { type: 'end', outcome: cut ? 'failed' : 'done', error: 'A restart of the Gateway cut this reply short.' };
+  if (killed) return 'resume';
+  switch (session.status) {
+    case 'done':
+      return { type: 'end', outcome: 'done' };
+    case 'failed':
+      return { type: 'end', outcome: 'failed', error: session.lastRunError };
+    case 'killed':
+      return cut ? 'resume' : { type: 'end', outcome: 'stopped' };
+    default:
+      return 'recovering';
+  }
+}

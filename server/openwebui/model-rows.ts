@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import avatar from './avatar.png?inline';
+import type { Host } from './host.ts';
+import { DEFAULT_MODEL, PIPE_ID } from './names.ts';
+
+/** The agent has its own tools, so Open WebUI is to add nothing to a message and offer no toggles. */
+const CAPABILITIES = {
+  vision: true,
+  file_upload: true,
+  citations: true,
+  status_updates: true,
+  file_context: false,
+  builtin_tools: false,
+  web_search: false,
+  image_generation: false,
+  code_interpreter: false,
+  terminal: false,
+  memory: false,
+};
+
+/** A model without a row, or whose row grants nothing, is visible to admins only. */
+export async function addModelRows(host: Host, models: { id: string; name: string }[]): Promise<void> {
+  const meta = { profile_image_url: avatar, capabilities: CAPABILITIES };
+  const rows = models.map(({ id, name }) => ({ id, name, meta }));
+  await host.call('add_model_rows', { rows, access_from: `${PIPE_ID}.${DEFAULT_MODEL.id}` }, z.unknown());
+}

@@ -1,0 +1,74 @@
+import { zValidator } from '@hono/zod-validator';
+import { type Context, Hono } from 'hono';
+import { stream } from 'hono/streaming';
+import { z } from 'zod';
+import { refusalOf } from '../chats/admission.ts';
+import type { Chats } from '../chats/chats.ts';
+import type { ChatContext } from '../chats/context.ts';
+import type { LiveReply } from '../chats/live-reply.ts';
+import { read } from '../chats/reader.ts';
+import { completionEncoder } from '../openwebui/completion-encoder.ts';
+import { dataLine, type Encoder, errorLine, streamEncoder } from '../openwebui/stream-encoder.ts';
+import { MERGE_RESPONSES_TASK, turnRequestSchema } from '../openwebui/turn-request.ts';
+import { fold } from '../reply/fold.ts';
+import { emptyReply } from '../reply/reply.ts';
+
+/** Tells the Pipe that the stream is whole, and not cut. */
+const END = ': end\n\n';
+const KEEP_ALIVE = ':\n\n';
+const STREAM_HEADERS = { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache', 'X-Accel-Buffering': 'no' };
+
+/** The two ways in which Open WebUI reads a reply: the Pipe's turn, and a reader that the host function attached. */
+export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 'find'>): Hono {
+  return new Hono()
+    .post('/turns', zValidator('json', turnRequestSchema), async (c) => {
+      const request = c.req.valid('json');
+      const { task, resumed } = request;
+      context.valves.apply(request.valves);
+      const inChat = request.chat_id && request.message_id && !task;
+      const completion = completionEncoder(request.picked_model ?? request.model, request.stream);
+
+      // Titles, tags and follow-ups are Open WebUI's own chores, and the agent is not to hear of them.
+      if (task && task !== MERGE_RESPONSES_TASK)
+        return whole(c, completion.next(fold(emptyReply, { type: 'end', outcome: 'done' })));
+      // Open WebUI has tried to run a call of the agent's itself, and is asking what comes next.
+      if (inChat && request.newest.role === 'tool' && !request.assistant_message_id) return whole(c, []);
+      if (!inChat && resumed)
+        return whole(c, [errorLine('The connection to the Claw server broke. Send the request again.')]);
+      const refusal = refusalOf(context, request);
+      if (refusal) return whole(c, [errorLine(refusal)]);
+
+      const live = await chats.submit(request);
+      const continuing = request.assistant_message_id !== undefined;
+      return follow(
+        c,
+        live,
+        inChat ? streamEncoder({ scope: live.saved.id, resumed, earlier: [], continuing }) : completion,
+      );
+    })
+    .post('/replies/:id', zValidator('json', z.object({ resumed: z.boolean() })), (c) => {
+      const live = chats.find(c.req.param('id'));
+      if (!live) return whole(c, []);
+      const { id: scope, earlier = [] } = live.saved;
+      // Tabs may still show what an earlier reader sent.
+      const resumed = c.req.valid('json').resumed || live.saved.origin === 'user' || live.saved.message === 'placed';
+      return follow(c, live, streamEncoder({ scope, resumed, earlier, continuing: false }));
+    });
+}
+
+function whole(c: Context, lines: object[]): Response {
+  return c.body(lines.map(dataLine).join('') + END, 200, STREAM_HEADERS);
+}
+
+function follow(c: Context, live: LiveReply, encoder: Encoder): Response {
+  for (const [name, value] of Object.entries(STREAM_HEADERS)) c.header(name, value);
+  return stream(c, async (body) => {
+    const gone = new AbortController();
+    body.onAbort(() => gone.abort());
+    const write = async (lines: object[]): Promise<void> => {
+      await body.write(lines.map(dataLine).join('') || KEEP_ALIVE);
+    };
+    // This ends the reader only. The run goes on until it ends or someone stops it.
+    if (await read(live, encoder, write, AbortSignal.any([gone.signal, c.req.raw.signal]))) await body.write(END);
+  });
+}

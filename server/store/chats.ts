@@ -1,0 +1,98 @@
+import type { Database } from './database.ts';
+
+export type SessionRecord = {
+  key: string;
+  chatId: string;
+  ownerId: string;
+  /** The model override that we last set. */
+  model: string | null;
+  /** On the Gateway's clock: every run that ended before this has been dealt with. Null until the session is first used. */
+  readUntil: number | null;
+  usedAt: number;
+};
+
+const COLUMNS = 'key, chat_id AS chatId, owner_id AS ownerId, model, read_until AS readUntil, used_at AS usedAt';
+
+/** Which Gateway sessions belong to which chat. A chat is ours while it has a session here. */
+export class ChatStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+    database.define(`
+      CREATE TABLE IF NOT EXISTS sessions (
+        key TEXT PRIMARY KEY, chat_id TEXT NOT NULL, owner_id TEXT NOT NULL, saved INTEGER NOT NULL,
+        model TEXT, read_until INTEGER, used_at INTEGER NOT NULL, head TEXT
+      );
+      CREATE INDEX IF NOT EXISTS sessions_by_chat ON sessions (chat_id, used_at);
+      CREATE INDEX IF NOT EXISTS unsaved_sessions ON sessions (used_at) WHERE NOT saved;
+      CREATE TABLE IF NOT EXISTS known_runs (
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, run_id TEXT NOT NULL, heard_until INTEGER NOT NULL,
+        PRIMARY KEY (session_key, run_id)
+      ) WITHOUT ROWID;
+      CREATE TABLE IF NOT EXISTS discarded_sessions (key TEXT PRIMARY KEY);
+    `);
+  }
+
+  use(key: string, chatId: string, ownerId: string, saved: boolean): void {
+    this.#database.run(
+      `INSERT INTO sessions (key, chat_id, owner_id, saved, used_at) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET used_at = excluded.used_at`,
+      ...[key, chatId, ownerId, Number(saved), Date.now()],
+    );
+  }
+
+  session(key: string): SessionRecord | undefined {
+    return this.#database.get(`SELECT ${COLUMNS} FROM sessions WHERE key = ?`, key);
+  }
+
+  /** The one used last comes first. */
+  sessionsOf(chatId: string): SessionRecord[] {
+    return this.#database.all(`SELECT ${COLUMNS} FROM sessions WHERE chat_id = ? ORDER BY used_at DESC`, chatId);
+  }
+
+  unsavedSessions(): SessionRecord[] {
+    return this.#database.all(`SELECT ${COLUMNS} FROM sessions WHERE NOT saved`);
+  }
+
+  savedChatIds(): string[] {
+    return this.#database
+      .all<{ id: string }>('SELECT DISTINCT chat_id AS id FROM sessions WHERE saved')
+      .map((row) => row.id);
+  }
+
+  setModel(key: string, model: string | null): void {
+    this.#database.run('UPDATE sessions SET model = ? WHERE key = ?', model, key);
+  }
+
+  markRead(key: string, until: number): void {
+    this.#database.run('UPDATE sessions SET read_until = max(coalesce(read_until, 0), ?) WHERE key = ?', until, key);
+  }
+
+  /** A run that needs no further reply. An automation can use one id for all its runs, hence the time. */
+  rememberRun(key: string, runId: string, heardUntil: number): void {
+    this.#database.run(
+      'INSERT OR REPLACE INTO known_runs SELECT key, ?, ? FROM sessions WHERE key = ?',
+      ...[runId, heardUntil, key],
+    );
+  }
+
+  knowsRun(key: string, runId: string, startedAt = 0): boolean {
+    const sql = 'SELECT 1 FROM known_runs WHERE session_key = ? AND run_id = ? AND heard_until >= ?';
+    return this.#database.get(sql, key, runId, startedAt) !== undefined;
+  }
+
+  /** Forgets a session at once, and keeps its key until the Gateway has removed it too. */
+  discard(key: string): void {
+    this.#database.run('INSERT OR IGNORE INTO discarded_sessions VALUES (?)', key);
+    this.#database.run('DELETE FROM sessions WHERE key = ?', key);
+  }
+
+  discarded(): string[] {
+    return this.#database.all<{ key: string }>('SELECT key FROM discarded_sessions').map((row) => row.key);
+  }
+
+  removed(key: string): void {
+    this.#database.run('DELETE FROM discarded_sessions WHERE key = ?', key);
+  }
+}
