@@ -53,6 +53,12 @@ export class OwuiHandle extends OpenWebuiClient {
     return branch;
   }
 
+  /** Lets that account, and no other user, pick the default model. */
+  async grantModel({ id: principal_id }: Account): Promise<void> {
+    const access_grants = [{ principal_type: 'user', principal_id, permission: 'read' }];
+    await this.request('POST', '/api/v1/models/model/access/update', { id: 'openclaw.default', access_grants });
+  }
+
   valves(): Promise<Valves> {
     return this.request('GET', valvesPath);
   }

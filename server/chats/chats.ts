@@ -16,7 +16,13 @@ import { cancelGrace, requestStop, type StopRequest } from './stopping.ts';
 
 export type ReplyChange = { chatId: string; sessionKey: string; messageId: string; reply: Reply };
 
-type Events = { reply: [ReplyChange]; session: [chatId: string]; deleted: [chatId: string] };
+type Events = {
+  /** A reply is to have a message: a user's turn, a run of the agent's that has something to show, or either after a restart. */
+  open: [LiveReply];
+  reply: [ReplyChange];
+  session: [chatId: string];
+  deleted: [chatId: string];
+};
 
 /** All our chats: takes their turns, and keeps every reply that has work left, across restarts. */
 export class Chats extends EventEmitter<Events> {
@@ -146,7 +152,12 @@ export class Chats extends EventEmitter<Events> {
     this.#open.set(saved.id, live);
     this.#persist(live);
     // After the caller's turn, in which the first reader joins.
-    const deliver = (): void => void setImmediate(() => void this.#delivery.deliver(live));
+    const deliver = (): void => {
+      setImmediate(() => {
+        this.emit('open', live);
+        void this.#delivery.deliver(live);
+      });
+    };
     if (saved.message === 'placed' || saved.message === 'unplaced') deliver();
     live.on('change', () => {
       if (saved.message === 'hidden' && isSavedChat(chatId) && (hasContent(live.reply) || live.reply.error)) {

@@ -5,7 +5,7 @@ import { isBusy, type SessionRow } from '../gateway/session-row.ts';
 import type { Transcript } from '../gateway/transcript.ts';
 import { foldAll, hasContent } from '../reply/fold.ts';
 import { merge } from '../reply/merge.ts';
-import type { Ending, RunEvent } from '../reply/reply.ts';
+import type { Ending, Reply, RunEvent } from '../reply/reply.ts';
 import { agentReply, endsWithText, wasPrompted } from './agent-runs.ts';
 import type { ChatContext } from './context.ts';
 import { finish } from './finish.ts';
@@ -137,7 +137,7 @@ export class Runs {
     if (row.kind === 'output') {
       const followed = this.#find(row.runId);
       followed?.live.apply(...row.events.filter((event) => event.type === 'usage'));
-      if (!followed && !chatStore.knowsRun(this.#key, row.runId)) this.unread = true;
+      if (followed ? isRough(followed.live.reply) : !chatStore.knowsRun(this.#key, row.runId)) this.unread = true;
     } else if (row.kind === 'compaction' || row.recovery) {
       this.missedPushes();
     } else if (row.key) {
@@ -253,7 +253,8 @@ export class Runs {
     this.#clock = clock;
     // A parent that met its sub-agent's result with silence left no row.
     const unstored = isBusy(session) ? inFlight?.runId : announcedChild(session?.lastRunId ?? '') && session?.lastRunId;
-    const speaking = !isBusy(session) || inFlight?.events.some((event) => event.type === 'text' && event.all !== '');
+    const speaking =
+      !isBusy(session) || inFlight?.events.some((event) => event.type === 'whole-text' && event.all !== '');
     if (unstored && speaking && !this.#find(unstored) && isNew(unstored)) adopt(unstored, transcript);
     return leftOver;
   }
@@ -286,12 +287,16 @@ export class Runs {
   }
 }
 
+const isRough = (reply: Reply): boolean => reply.parts.some((part) => part.kind === 'text' && part.rough);
+
 export const RECONNECTING = 'Reconnecting to the OpenClaw Gateway…';
 const RESUMING = 'The Gateway restarted. Resuming…';
 
 /** The transcript has overtaken a held push's text, and the next push repeats all of it anyway. */
 function withoutWords(push: Push): Push {
   if (push.kind !== 'run') return push;
-  const events = push.events.filter((event) => event.type !== 'reasoning' && (event.type !== 'text' || event.closing));
+  const events = push.events.filter(
+    (event) => !['text', 'more-text', 'preamble', 'withdraw', 'reasoning'].includes(event.type),
+  );
   return { ...push, events };
 }

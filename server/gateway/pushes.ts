@@ -6,8 +6,7 @@ import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRow
 import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
 
 /** What the Gateway tells us about a session, in our terms. */
-export type Push = { sessionKey: string } & /** `starts`: the run begins, or begins another attempt. */
-(
+export type Push = { sessionKey: string } /** `starts`: the run begins, or begins another attempt. */ & (
   | { kind: 'run'; runId: string; events: RunEvent[]; starts: boolean }
   | { kind: 'row'; row: Row }
   /** `unseenRows`: the transcript changed in a way that no other push describes. */
@@ -37,6 +36,9 @@ const agentSchema = z.object({
 const agentDataSchema = z.object({
   phase: maybeText,
   text: maybeText,
+  delta: maybeText,
+  replace: maybeFlag,
+  progressText: maybeText,
   message: maybeText,
   kind: maybeText,
   type: maybeText,
@@ -102,10 +104,11 @@ function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[], star
 }
 
 function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof chatSchema>): RunEvent[] {
-  if (state === 'delta') return message ? [{ type: 'text', all: message.content }] : [];
+  // A delta repeats the `assistant` stream, but runs its segments together and keeps only the last 500,000 characters.
+  if (state === 'delta') return [];
   const said: RunEvent[] = [];
   if (message && !message.idempotencyKey?.endsWith(FILLER_KEY_SUFFIX)) {
-    said.push({ type: 'text', all: message.content, closing: true });
+    said.push({ type: 'whole-text', all: message.content });
     if (message.usage?.contextTokens) said.push({ type: 'usage', usage: message.usage });
   }
   switch (state) {
@@ -129,12 +132,12 @@ function agentEvents({ stream, data: raw, seq, ts = 0, runId }: z.infer<typeof a
   const data = agentDataSchema.safeParse(raw).data;
   if (!data) return [];
   switch (stream) {
-    // Its text is the same as that of `chat`, but with the sentinels still in it.
     case 'assistant':
-      return (data.mediaUrls ?? []).map((path) => ({ type: 'media', part: mediaPart(path) }));
+      return assistantEvents(data);
     case 'item':
-      return data.text && ['assistant', 'message', 'output'].includes(data.kind ?? '')
-        ? [{ type: 'text', all: data.text, closing: true }]
+      if (data.kind === 'preamble') return [{ type: 'preamble', text: data.progressText ?? '' }];
+      return ['assistant', 'message', 'output'].includes(data.kind ?? '')
+        ? [{ type: 'whole-text', all: data.text ?? '' }]
         : [];
     case 'thinking':
       return data.text ? [{ type: 'reasoning', text: data.text, at: ts }] : [];
@@ -162,6 +165,19 @@ function agentEvents({ stream, data: raw, seq, ts = 0, runId }: z.infer<typeof a
   }
 }
 
+function assistantEvents({
+  text,
+  delta,
+  replace,
+  itemId: segment = '',
+  mediaUrls = [],
+}: z.infer<typeof agentDataSchema>): RunEvent[] {
+  const events: RunEvent[] = replace ? [{ type: 'withdraw' }] : [];
+  if (text !== undefined) events.push({ type: 'text', segment, all: text });
+  else if (delta) events.push({ type: 'more-text', segment, text: delta });
+  return [...events, ...mediaUrls.map((path): RunEvent => ({ type: 'media', part: mediaPart(path) }))];
+}
+
 function compactionState(data: z.infer<typeof agentDataSchema>): 'running' | 'done' | 'failed' | 'skipped' | 'stopped' {
   if (data.phase !== 'end') return 'running';
   if (data.completed) return 'done';
@@ -173,6 +189,7 @@ function compactionState(data: z.infer<typeof agentDataSchema>): 'running' | 'do
 export function inFlightEvents(sessionKey: string, frames: object[]): RunEvent[] {
   return frames.flatMap((frame) => {
     const push = parsePush('agent', { ...frame, sessionKey });
-    return push?.kind === 'run' ? push.events : [];
+    // Its preambles are in the transcript, and would be added a second time after their calls.
+    return push?.kind === 'run' ? push.events.filter((event) => event.type !== 'preamble') : [];
   });
 }

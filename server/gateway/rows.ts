@@ -158,7 +158,7 @@ function eventsOf(row: WireRow, key: string | undefined, at: number, failedCalls
     // The error comes first, then whatever text the run had produced.
     const [error = '', ...said] = textOf(row).split('\n\n');
     return [
-      { type: 'text', all: said.join('\n\n'), closing: true },
+      { type: 'whole-text', all: said.join('\n\n') },
       { type: 'end', outcome: 'failed', error },
     ];
   }
@@ -178,7 +178,7 @@ function blockEvents(block: Block, repeats: boolean, at: number, failedCalls: Re
       // The live stream has sentinels and `MEDIA:` lines taken out already, and the two must line up.
       const text = shownText(block.text ?? '', true);
       const media = mediaPathsIn(block.text ?? '').map((path): RunEvent => ({ type: 'media', part: mediaPart(path) }));
-      return [repeats ? { type: 'text', all: text, closing: true } : { type: 'paragraph', text }, ...media];
+      return [repeats ? { type: 'whole-text', all: text } : { type: 'paragraph', text }, ...media];
     }
     case 'thinking':
       return [{ type: 'reasoning', text: block.thinking ?? '', at }];

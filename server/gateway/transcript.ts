@@ -82,7 +82,7 @@ export async function readTranscript(
     session: sessionInfo?.sessionId ? sessionInfo : undefined,
     inFlight: run && {
       runId: run.runId,
-      events: [...inFlightEvents(sessionKey, run.events), { type: 'text', all: run.text ?? '', closing: true }],
+      events: [...inFlightEvents(sessionKey, run.events), { type: 'whole-text', all: run.text ?? '' }],
     },
     queuedInputs: first.pendingInputs?.items.filter((input) => input.state === 'queued').length ?? 0,
     hasMore: page.hasMore === true,

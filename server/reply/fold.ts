@@ -1,7 +1,8 @@
 import { mediaPart, withMedia } from './media.ts';
+import { append, nextId, replace, withoutWithdrawn } from './parts.ts';
 import type { CompactionPart, Ending, NotePart, Part, Reply, RunEvent } from './reply.ts';
 import { mediaPathsIn, shownText } from './shown-text.ts';
-import { append, nextId, openText, replace, withoutWithdrawn, withParagraph, withRunText } from './text.ts';
+import { openText, withdraw, withMore, withParagraph, withPreamble, withSegment, withWholeText } from './text.ts';
 import { closeOpenTools, withToolEvent } from './tools.ts';
 
 /** The one way from events to a reply. A part that an event leaves alone keeps its identity. */
@@ -9,11 +10,16 @@ export function fold(reply: Reply, event: RunEvent): Reply {
   const progressed = (parts: readonly Part[]): Reply =>
     parts === reply.parts ? reply : { ...reply, parts, waiting: undefined };
   switch (event.type) {
-    case 'text': {
-      const parts = withRunText(reply, event.all, event.closing === true);
-      // A retry begins by withdrawing text, which is no sign that the wait is over.
-      return event.all ? progressed(parts) : { ...reply, parts };
-    }
+    case 'text':
+      return progressed(withSegment(reply, event.segment, event.all));
+    case 'more-text':
+      return progressed(withMore(reply, event.segment, event.text));
+    case 'preamble':
+      return progressed(withPreamble(reply, event.text));
+    case 'whole-text':
+      return progressed(withWholeText(reply, event.all));
+    case 'withdraw':
+      return { ...reply, parts: withdraw(reply) };
     case 'paragraph':
       return event.text ? progressed(withParagraph(reply, event.text)) : reply;
     case 'reasoning':
@@ -81,8 +87,7 @@ function withNote(parts: readonly Part[], note: NotePart, afterId: string | unde
 
 /** Text that was still streaming is lost to the agent, which will say it again. */
 function interrupt(reply: Reply): Reply {
-  const open = openText(reply);
-  const parts = closeOpenTools(open ? replace(reply.parts, { ...open, withdrawn: true }) : reply.parts, 'interrupted');
+  const parts = closeOpenTools(withdraw(reply), 'interrupted');
   return { ...reply, parts, state: 'running', error: undefined, resumedAfter: withoutWithdrawn(parts).at(-1)?.id };
 }
 

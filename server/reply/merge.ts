@@ -1,7 +1,8 @@
 import { withMedia } from './media.ts';
+import { nextId } from './parts.ts';
 import type { Part, Reply } from './reply.ts';
 import { shownText } from './shown-text.ts';
-import { nextId, squash } from './text.ts';
+import { squash } from './text.ts';
 import { hasReturned } from './tools.ts';
 
 type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
@@ -76,7 +77,8 @@ function combine(part: Part, twin: Part): Part {
   }
   if (part.kind === 'text' && twin.kind === 'text') {
     const behind = wordsOf(twin).length > wordsOf(part).length;
-    return behind || (part.withdrawn && wordsOf(twin) === wordsOf(part)) ? { ...twin, id: part.id } : part;
+    const better = (part.withdrawn || part.rough) && wordsOf(twin) === wordsOf(part);
+    return behind || better ? { ...twin, id: part.id, segment: part.segment } : part;
   }
   if (part.kind === 'reasoning' && twin.kind === 'reasoning') {
     return wordsOf(twin).length > wordsOf(part).length ? { ...part, text: twin.text } : part;

@@ -3,6 +3,10 @@ export type TextPart = Readonly<{
   kind: 'text';
   id: string;
   text: string;
+  /** Names the stream that this text came in. */
+  segment?: string;
+  /** Its line breaks were lost on the way. The transcript has them. */
+  rough?: true;
   /** The model is starting this text again. It stays in view until something takes its place. */
   withdrawn?: true;
 }>;
@@ -86,8 +90,14 @@ export const emptyReply: Reply = { parts: [], state: 'running' };
 
 /** What happens in a run, whether it is heard live or read from the transcript. */
 export type RunEvent =
-  /** All of the run's text so far. A `closing` one only confirms, and never takes text away. */
-  | { type: 'text'; all: string; closing?: boolean }
+  /** All of one segment of text so far. */
+  | { type: 'text'; segment: string; all: string }
+  | { type: 'more-text'; segment: string; text: string }
+  | { type: 'preamble'; text: string }
+  /** All of the run's text, most or all of which has been heard before. */
+  | { type: 'whole-text'; all: string }
+  /** The model starts its last text again. */
+  | { type: 'withdraw' }
   /** One finished stretch of text. */
   | { type: 'paragraph'; text: string }
   /** All of the current block of reasoning so far. */

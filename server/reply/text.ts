@@ -1,31 +1,23 @@
+import { append, nextId, replace } from './parts.ts';
 import type { Part, Reply, TextPart } from './reply.ts';
+import { shownText } from './shown-text.ts';
 
-/** Files and notes are attached to the text around them; anything else ends a stretch of text. */
-const endsText = (part: Part): boolean => part.kind !== 'media' && part.kind !== 'note';
+/** The text parts of the run under way. */
+function runTexts({ parts, resumedAfter }: Reply): TextPart[] {
+  const start = resumedAfter === undefined ? 0 : parts.findIndex((part) => part.id === resumedAfter) + 1;
+  return parts.slice(start).filter((part) => part.kind === 'text');
+}
 
-/** Where the parts of the run under way begin. */
-const runStart = ({ parts, resumedAfter }: Reply): number =>
-  resumedAfter === undefined ? 0 : parts.findIndex((part) => part.id === resumedAfter) + 1;
-
-/** The text that more text would be added to. */
+/** The text that more text would be added to. A file is named in the middle of one, and does not end it. */
 export function openText(reply: Reply): TextPart | undefined {
-  const index = reply.parts.findLastIndex(endsText);
-  const last = reply.parts[index];
-  const overtaken = reply.parts.at(-1)?.kind === 'note';
-  return last?.kind === 'text' && index >= runStart(reply) && !overtaken ? last : undefined;
+  const last = runTexts(reply).at(-1);
+  return last === reply.parts.findLast((part) => part.kind !== 'media') ? last : undefined;
 }
 
-export function nextId(parts: readonly Part[], kind: 'text' | 'reasoning'): string {
-  const taken = parts.filter((part) => part.kind === kind).map((part) => Number(part.id.slice(kind.length + 1)));
-  return `${kind}-${Math.max(0, ...taken) + 1}`;
-}
-
-export function withoutWithdrawn(parts: readonly Part[]): readonly Part[] {
-  return parts.filter((part) => part.kind !== 'text' || !part.withdrawn);
-}
+export const squash = (text: string): string => text.replace(/\s+/g, '');
 
 /** Where `piece` ends if `text` has it at `from`, whitespace aside: the Gateway joins and trims text in several ways. */
-export function endOfMatch(text: string, from: number, piece: string): number | undefined {
+function endOfMatch(text: string, from: number, piece: string): number | undefined {
   if (text.startsWith(piece, from)) return from + piece.length;
   let at = from;
   for (const [word] of piece.matchAll(/\S+/g)) {
@@ -36,46 +28,81 @@ export function endOfMatch(text: string, from: number, piece: string): number | 
   return at;
 }
 
-export const squash = (text: string): string => text.replace(/\s+/g, '');
+const begins = (text: string, piece: string): boolean => endOfMatch(text, 0, piece) !== undefined;
+
+export function withParagraph(
+  reply: Reply,
+  text: string,
+  fields: Pick<TextPart, 'segment' | 'rough'> = {},
+): readonly Part[] {
+  const open = openText(reply);
+  if (open?.withdrawn) return replace(reply.parts, { kind: 'text', id: open.id, text, ...fields });
+  return append(reply.parts, { kind: 'text', id: nextId(reply.parts, 'text'), text, ...fields });
+}
+
+export function withdraw(reply: Reply): readonly Part[] {
+  const open = openText(reply);
+  return open ? replace(reply.parts, { ...open, withdrawn: true }) : reply.parts;
+}
 
 /**
- * The Gateway repeats all of a run's text in every frame. What earlier parts hold is skipped by position, never by
- * likeness, so nothing is doubled and a real repeat stays.
+ * Each frame repeats all of its segment so far, and one segment can span tool calls. What earlier parts hold of it is
+ * skipped by position, never by likeness, so nothing is doubled and a real repeat stays.
  */
-export function withRunText(reply: Reply, all: string, closing: boolean): readonly Part[] {
+export function withSegment(reply: Reply, segment: string, all: string): readonly Part[] {
   const open = openText(reply);
-  let cursor = 0;
-  for (const part of reply.parts.slice(runStart(reply))) {
-    if (part.kind !== 'text' || part === open) continue;
-    const end = endOfMatch(all, cursor, part.text);
-    // A frame from before the transcript was read can stop short of what the transcript gave.
-    if (end === undefined && all.trim() && endOfMatch(part.text, 0, all.slice(cursor)) !== undefined)
-      return reply.parts;
-    cursor = end ?? cursor;
-  }
-  const text = all.slice(cursor).trimStart();
-  if (!open) return text ? withParagraph(reply, text) : reply.parts;
-  if (!text) return closing ? reply.parts : replace(reply.parts, { ...open, withdrawn: true });
-  if (!open.withdrawn && !text.startsWith(open.text)) {
-    const known = closing ? squash(open.text).includes(squash(text)) : open.text.startsWith(text);
-    if (known) return reply.parts;
-  }
-  return text === open.text && !open.withdrawn
-    ? reply.parts
-    : replace(reply.parts, { kind: 'text', id: open.id, text });
+  const earlier = runTexts(reply).filter((part) => part.segment === segment && part !== open);
+  const text = all.slice(earlier.reduce((at, part) => endOfMatch(all, at, part.text) ?? at, 0)).trimStart();
+  if (!text) return reply.parts;
+  // Text from the transcript has no segment.
+  const continues =
+    open?.segment === segment ||
+    (open && open.segment === undefined && (begins(text, open.text) || begins(open.text, text)));
+  if (!open || !continues || open.withdrawn) return withParagraph(reply, text, { segment });
+  const behind = text.length <= open.text.length && begins(open.text, text);
+  return behind ? reply.parts : replace(reply.parts, { kind: 'text', id: open.id, text, segment });
 }
 
-export function withParagraph(reply: Reply, text: string): readonly Part[] {
+export function withMore(reply: Reply, segment: string, more: string): readonly Part[] {
   const open = openText(reply);
-  if (open)
-    return replace(reply.parts, { kind: 'text', id: open.id, text: open.withdrawn ? text : `${open.text}\n\n${text}` });
-  return append(reply.parts, { kind: 'text', id: nextId(reply.parts, 'text'), text });
+  if (open?.segment === segment && !open.withdrawn) return replace(reply.parts, { ...open, text: open.text + more });
+  return more.trim() ? withParagraph(reply, more.trimStart(), { segment }) : reply.parts;
 }
 
-export function replace(parts: readonly Part[], changed: Part): readonly Part[] {
-  return parts.map((part) => (part.id === changed.id ? changed : part));
+/** Text before a tool call is reported again with its line breaks lost, after all, some or none of it has streamed. */
+export function withPreamble(reply: Reply, flattened: string): readonly Part[] {
+  const open = openText(reply);
+  const text = shownText(flattened, true);
+  if (!text) return reply.parts;
+  if (!open || open.withdrawn) return withParagraph(reply, text, { rough: true });
+  const streamed = shownText(open.text, true);
+  if (begins(streamed, text)) return reply.parts;
+  const end = endOfMatch(text, 0, streamed);
+  // Filters that work by lines can leave the two unalike, so only text that began otherwise counts as new.
+  if (end === undefined)
+    return begins(flattened, open.text) ? reply.parts : withParagraph(reply, text, { rough: true });
+  return replace(reply.parts, { ...open, text: streamed + text.slice(end), rough: true });
 }
 
-export function append(parts: readonly Part[], added: Part): readonly Part[] {
-  return [...withoutWithdrawn(parts), added];
+/** The run's whole text, from a closing frame or row. It adds what was not heard, and never takes anything away. */
+export function withWholeText(reply: Reply, all: string): readonly Part[] {
+  const open = openText(reply);
+  const texts = runTexts(reply).filter((part) => !part.withdrawn);
+  let at = 0;
+  let reachedOpen = false;
+  for (const part of texts) {
+    const end = endOfMatch(all, at, part.text);
+    reachedOpen = part === open && end !== undefined;
+    // Of a preamble, the whole text has only what streamed.
+    const [paragraph = ''] = end === undefined ? (/^\s*\S.*?(?=\n\n|$)/s.exec(all.slice(at)) ?? []) : [];
+    at = end ?? (begins(part.text, paragraph) ? at + paragraph.length : at);
+  }
+  const rest = all.slice(at);
+  if (!rest.trim()) return reply.parts;
+  if (open && !open.withdrawn) {
+    if (reachedOpen) return replace(reply.parts, { ...open, text: open.text + rest });
+    if (shownText(open.text, true)) return reply.parts;
+  }
+  const known = squash(texts.map((part) => shownText(part.text, true)).join('')).includes(squash(rest));
+  return known ? reply.parts : withParagraph(reply, rest.trimStart());
 }

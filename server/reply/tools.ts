@@ -1,5 +1,5 @@
+import { append, replace } from './parts.ts';
 import type { Part, RunEvent, ToolPart, ToolResult } from './reply.ts';
-import { append, replace } from './text.ts';
 
 type ToolEvent = Extract<RunEvent, { type: 'tool-start' | 'tool-progress' | 'tool-result' }>;
 

@@ -9,13 +9,16 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from .chat_reads import *  # noqa: F403
+from .files import *  # noqa: F403
 from .installed import FINGERPRINT, FORWARDED_EVENTS, PIPE_ID, SECRET
 from .internals import MISSING_INTERNALS, OPERATIONS, internal, operation
 from .model_rows import get_function
 from .page_relay import recheck_sockets, relay_socket, serve_script
+from .prompts import *  # noqa: F403
 from .relay import SECRET_HEADER, UNREACHABLE, ask_server
 from .replies import *  # noqa: F403
 from .taps import ROUTE_NAME, report, serve_loader, tap_stop, tap_task_list
+from .titles import *  # noqa: F403
 
 get_valves = internal("models.functions", "Functions.get_function_valves_by_id")
 

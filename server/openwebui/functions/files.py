@@ -1,0 +1,1 @@
+"""Operations on files, and on what a user attached to a message."""

@@ -1,0 +1,1 @@
+"""Keeps the prompts that stand for the Gateway's slash commands."""
