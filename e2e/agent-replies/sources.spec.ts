@@ -157,11 +157,12 @@ test("a background command's result is a reply; a plain heartbeat and a silent r
 
   const result = await model.script([[{ text: 'The job finished.' }]], { trigger: /job-output/ });
   writeFileSync(flag, '');
-  await expect(chat.lastReplyBody).toHaveText('The job finished.');
+  // The Gateway keeps its heartbeats half a minute apart.
+  await expect(chat.lastReplyBody).toHaveText('The job finished.', { timeout: 60_000 });
   expect(await result.requests()).toHaveLength(1);
 
   const beat = await model.script([[exec('echo beat')], [{ gate: 'end' }, { text: 'HEARTBEAT_OK' }]], {
-    trigger: 'wake-mark',
+    trigger: /heartbeat/i,
   });
   await gateway.request('wake', { mode: 'now', text: 'wake-mark', sessionKey });
   await beat.reached('end');

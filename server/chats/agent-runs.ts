@@ -11,10 +11,10 @@ import { idFrom } from './turn.ts';
 import { rebuild } from './verdict.ts';
 
 /** A reply for a run that nobody asked for in the chat. It stays hidden until it has something to show. */
-export function agentReply({ turns }: ChatContext, session: SessionRecord, runId: string): SavedReply {
+export function agentReply({ turns, link }: ChatContext, session: SessionRecord, runId: string): SavedReply {
   const { key: sessionKey, chatId, ownerId } = session;
   const latest = turns.latest(sessionKey);
-  const id = idFrom(sessionKey, runId, String(performance.timeOrigin + performance.now()));
+  const id = idFrom(sessionKey, runId);
   return {
     ...{ id, messageId: id, taskId: id, sessionKey, chatId, ownerId, userId: ownerId },
     model: latest?.model ?? `${PIPE_ID}.${DEFAULT_MODEL.id}`,
@@ -22,6 +22,7 @@ export function agentReply({ turns }: ChatContext, session: SessionRecord, runId
     reply: emptyReply,
     runIds: [runId],
     run: 'started',
+    bootId: link.bootId,
     message: 'hidden',
   };
 }
@@ -48,7 +49,7 @@ export async function silentParentCard(context: ChatContext, saved: SavedReply):
   const id = `result:${child.runId}`;
   if (context.chatStore.knowsRun(saved.sessionKey, id)) return [];
   const { label, task, text, failed } = await readChildResult(context.link, saved.sessionKey, child);
-  context.chatStore.rememberRun(saved.sessionKey, id, Date.now());
+  context.chatStore.rememberRun(saved.sessionKey, id);
   return [
     { type: 'tool-start', id, name: SUBAGENT_RESULT_TOOL, args: { name: subagentName(label, task) } },
     { type: 'tool-result', id, text, failed },

@@ -160,7 +160,7 @@ export class Chats extends EventEmitter<Events> {
     };
     if (saved.message === 'placed' || saved.message === 'unplaced') deliver();
     live.on('change', () => {
-      if (saved.message === 'hidden' && isSavedChat(chatId) && (hasContent(live.reply) || live.reply.error)) {
+      if (saved.message === 'hidden' && isSavedChat(chatId) && hasContent(live.reply)) {
         live.update({ message: 'unplaced' });
         deliver();
       }

@@ -4,25 +4,27 @@ import { finalRefusal, type Send } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
 import type { ChatContext } from './context.ts';
 import { end } from './finish.ts';
+import { type Followed, FollowedRuns } from './followed.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { resumeMessage } from './resume.ts';
-import { type Followed, RECONNECTING, Runs } from './runs.ts';
+import { Runs } from './runs.ts';
 import { prepareTurn } from './start-turn.ts';
+import { WAITS } from './waits.ts';
 
 const RETRY_MS = 1000;
 /** Longer than the five minutes for which a restarting Gateway waits for its runs. */
 const LONGEST_OUTAGE_MS = 10 * 60 * 1000;
-const QUEUED = 'Queued: waiting for the agent to finish…';
-const GATEWAY_BUSY = 'The OpenClaw Gateway is restarting or busy. This message will be sent when it is back…';
 
 /** One session's turns and runs, in order. It sends one thing at a time, and never into a busy session. */
 export class Queue {
   readonly #context: ChatContext;
   readonly #key: string;
+  readonly #followed: FollowedRuns;
   readonly #runs: Runs;
   readonly #placed: () => Promise<void>;
   #waiting: LiveReply[] = [];
-  #sessionKnown = false;
+  /** The transcript has been read since the last turn, or that turn's user row was pushed. */
+  #isCurrent = (): boolean => false;
   #working: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #outage: NodeJS.Timeout | undefined;
@@ -37,12 +39,13 @@ export class Queue {
     this.#context = context;
     this.#key = sessionKey;
     this.#placed = placed;
-    this.#runs = new Runs(context, sessionKey, open);
+    this.#followed = new FollowedRuns(context, sessionKey, open);
+    this.#runs = new Runs(context, sessionKey, this.#followed);
   }
 
   /** The reply in progress first, then those behind it. */
   get replies(): LiveReply[] {
-    const followed = [...this.#runs.followed].map(({ live }) => live).filter((live) => live.saved.message !== 'hidden');
+    const followed = [...this.#followed].map(({ live }) => live).filter((live) => live.saved.message !== 'hidden');
     return [...followed, ...this.#waiting].filter((live) => !live.ended);
   }
 
@@ -56,7 +59,7 @@ export class Queue {
 
   add(live: LiveReply): void {
     if (live.saved.run === 'waiting') this.#waiting.push(live);
-    else this.#runs.follow(live);
+    else this.#followed.follow(live);
     this.#quietTicks = 0;
     void this.advance();
   }
@@ -75,7 +78,7 @@ export class Queue {
   /** A slow connection loses session pushes without notice, so a queue that has work and hears nothing looks for itself. */
   tick(): { forgettable: boolean } {
     this.#quietTicks += 1;
-    const hasWork = this.#waiting.length > 0 || this.#runs.followed.size > 0;
+    const hasWork = this.#waiting.length > 0 || this.#followed.size > 0;
     if (hasWork && this.#quietTicks > 1) {
       this.#runs.unread = true;
       void this.advance();
@@ -91,8 +94,8 @@ export class Queue {
 
   /** Ends every reply without a word to the Gateway. */
   abandon(): void {
-    for (const followed of this.#runs.followed) this.#waiting.push(followed.live);
-    this.#runs.followed.clear();
+    for (const followed of this.#followed) this.#waiting.push(followed.live);
+    this.#followed.clear();
     for (const live of this.#waiting) end(live, { type: 'end', outcome: 'stopped' });
     this.#dropEnded();
     this.close();
@@ -135,17 +138,17 @@ export class Queue {
   #nextStep(): (() => Promise<void>) | undefined {
     const { link, closing, chatStore } = this.#context;
     if (!link.state.up || closing.aborted) return undefined;
-    const followed = [...this.#runs.followed];
+    const followed = [...this.#followed];
     const stopped = followed.find(({ live }) => live.ended);
     if (stopped) return () => this.#abort(stopped);
     const [next] = this.#waiting;
     if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
     if (!chatStore.session(this.#key)) return undefined;
-    if (this.#runs.unread || (next && !this.#sessionKnown)) return () => this.#read();
+    const idle = followed.every(({ live }) => live.saved.message === 'hidden');
+    if (this.#runs.unread || (next && idle && !this.#isCurrent())) return () => this.#read();
     const needy = followed.find(({ needs }) => needs);
     if (needy) return () => this.#recover(needy);
-    const free = !isBusy(this.#runs.session) && followed.every(({ live }) => live.saved.message === 'hidden');
-    return next && free ? () => this.#start(next) : undefined;
+    return next && idle && !isBusy(this.#runs.session) ? () => this.#start(next) : undefined;
   }
 
   async #read(): Promise<void> {
@@ -159,7 +162,7 @@ export class Queue {
       this.#runs.unread = false;
       return;
     }
-    this.#sessionKnown = true;
+    this.#isCurrent = () => true;
   }
 
   async #start(live: LiveReply): Promise<void> {
@@ -177,7 +180,8 @@ export class Queue {
     }
     if (live.ended) return;
     this.#waiting = this.#waiting.filter((other) => other !== live);
-    await this.#send(this.#runs.follow(live), send);
+    this.#isCurrent = () => this.#context.turns.get(this.#key, live.saved.id)?.entryId !== null;
+    await this.#send(this.#followed.follow(live), send);
   }
 
   async #send(followed: Followed, send: Send): Promise<void> {
@@ -185,7 +189,7 @@ export class Queue {
     const { link, sessions } = this.#context;
     const runIds = [...new Set([...live.saved.runIds, send.runId])];
     // Stored first: after a crash the transcript says whether the message arrived.
-    live.update({ run: 'started', runIds, bootId: link.state.up ? link.state.facts.bootId : undefined });
+    live.update({ run: 'started', runIds, bootId: link.bootId });
     try {
       const ranBefore = await sessions.send(send);
       live.apply({ type: 'waiting', text: undefined });
@@ -195,7 +199,7 @@ export class Queue {
     } catch (error) {
       const refusal = finalRefusal(error);
       if (refusal !== undefined) return this.#refuse(live, refusal);
-      live.apply({ type: 'waiting', text: GATEWAY_BUSY });
+      live.apply({ type: 'waiting', text: WAITS.restarting });
       this.#runs.unread = true;
       throw error;
     }
@@ -205,13 +209,13 @@ export class Queue {
     const { live, needs } = followed;
     followed.needs = undefined;
     if (needs === 'unsent') {
-      this.#runs.followed.delete(followed);
+      this.#followed.delete(followed);
       this.#waiting.unshift(live);
       return live.update({ run: 'waiting' });
     }
     const send = resumeMessage(live.saved);
     if (send) return this.#send(followed, send);
-    this.#runs.release(followed, {
+    this.#followed.release(followed, {
       type: 'end',
       outcome: 'failed',
       error: 'Restarts of the Gateway cut this reply short.',
@@ -228,7 +232,7 @@ export class Queue {
       if (finalRefusal(error) === undefined) throw error;
       log.warn({ sessionKey: this.#key }, `The Gateway would not stop a run: ${reasonOf(error)}`);
     }
-    this.#runs.release(followed);
+    this.#followed.release(followed);
   }
 
   #refuse(live: LiveReply, refusal: string): void {
@@ -252,10 +256,10 @@ export class Queue {
       this.#outage = undefined;
     }
     if (state.up) {
-      if (this.#runs.followed.size > 0) waitsFor(QUEUED);
+      if (this.#followed.size > 0) waitsFor(WAITS.queued);
       return;
     }
-    for (const { live } of this.#runs.followed) live.apply({ type: 'waiting', text: RECONNECTING });
+    for (const { live } of this.#followed) live.apply({ type: 'waiting', text: WAITS.reconnecting });
     const giveUp = (): void => {
       for (const live of this.#waiting) end(live, { type: 'end', outcome: 'failed', error: state.fault.remedy });
       this.#dropEnded();

@@ -18,12 +18,13 @@ export const wasKilled = (error: string | undefined): boolean =>
 
 /** The runs of a transcript that make up a reply: its own, and any with which the Gateway recovered it. */
 export function runsOf({ runIds }: Pick<SavedReply, 'runIds'>, { runs }: Pick<Transcript, 'runs'>): StoredRun[] {
-  // The last with each id, because an automation can use one id for all its runs.
-  const own = new Set(runIds.map((id) => runs.findLast((run) => run.id === id || run.prompt?.key === id)));
-  runs.forEach((run, index) => {
-    const before = runs.slice(0, index).findLast((other) => !other.delivered);
-    if (run.prompt?.recovery && before && own.has(before)) own.add(run);
-  });
+  const own = new Set<StoredRun>();
+  let before: StoredRun | undefined;
+  for (const run of runs) {
+    const recovers = run.prompt?.recovery && before && own.has(before);
+    if (recovers || runIds.includes(run.id ?? '') || runIds.includes(run.prompt?.key ?? '')) own.add(run);
+    if (!run.delivered) before = run;
+  }
   return runs.filter((run) => own.has(run));
 }
 
@@ -69,6 +70,7 @@ export function judge({ saved, transcript, heard, cut }: Evidence): Verdict {
   if (last?.closed && !killed && (last.id === currentId || last.prompt?.key === currentId || overtaken))
     return storedEnding(last);
   if ((isBusy(session) || transcript.queuedInputs > 0) && !overtaken) {
+    if (cut && last) return 'recovering';
     return last || saved.origin === 'user' || !inFlight ? 'running' : (heard ?? { type: 'end', outcome: 'done' });
   }
   if (heard) return heard;

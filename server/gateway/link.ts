@@ -9,7 +9,6 @@ export type LinkOptions = { url: string; token: string; device: DeviceIdentity }
 
 export type GatewayFacts = {
   version: string;
-  /** Changes with every start of the Gateway. */
   bootId: string | undefined;
   methods: ReadonlySet<string>;
   maxFrameBytes: number;
@@ -66,6 +65,11 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
   /** Like `state`, but undefined until the first attempt has ended. */
   get outcome(): LinkState | undefined {
     return this.#state;
+  }
+
+  /** Changes with every start of the Gateway. */
+  get bootId(): string | undefined {
+    return this.#state?.up ? this.#state.facts.bootId : undefined;
   }
 
   offers(method: string): boolean {

@@ -6,8 +6,8 @@ import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRow
 import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
 
 /** What the Gateway tells us about a session, in our terms. */
-export type Push = { sessionKey: string } /** `starts`: the run begins, or begins another attempt. */ & (
-  | { kind: 'run'; runId: string; events: RunEvent[]; starts: boolean }
+export type Push = { sessionKey: string } & (
+  | { kind: 'run'; runId: string; events: RunEvent[] }
   | { kind: 'row'; row: Row }
   /** `unseenRows`: the transcript changed in a way that no other push describes. */
   | { kind: 'session'; session: SessionRow; unseenRows: boolean }
@@ -15,7 +15,6 @@ export type Push = { sessionKey: string } /** `starts`: the run begins, or begin
 );
 
 const envelopeSchema = z.object({ sessionKey: z.string(), runId: z.string(), isHeartbeat: maybeFlag });
-const startSchema = z.object({ phase: z.literal('start') });
 
 const chatSchema = z.object({
   ...envelopeSchema.shape,
@@ -71,10 +70,7 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
     case 'agent':
     case 'session.tool': {
       const frame = agentSchema.safeParse(payload).data;
-      return (
-        frame &&
-        runPush(frame, agentEvents(frame), frame.stream === 'lifecycle' && startSchema.safeParse(frame.data).success)
-      );
+      return frame && runPush(frame, agentEvents(frame));
     }
     case 'session.message': {
       const frame = messageSchema.safeParse(payload).data;
@@ -97,10 +93,10 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
   }
 }
 
-function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[], starts = false): Push | undefined {
+function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[]): Push | undefined {
   // Whether a heartbeat had anything to say is known only from what it stores.
   if (frame.isHeartbeat) return undefined;
-  return { kind: 'run', sessionKey: frame.sessionKey, runId: frame.runId, events, starts };
+  return { kind: 'run', sessionKey: frame.sessionKey, runId: frame.runId, events };
 }
 
 function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof chatSchema>): RunEvent[] {

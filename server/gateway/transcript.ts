@@ -16,7 +16,7 @@ export type StoredRun = {
   closed: boolean;
   /** An automation's result, which was delivered to the session without a run there. */
   delivered: boolean;
-  startedAt: number;
+
   /** The time of its newest row. */
   at: number;
 };
@@ -102,7 +102,7 @@ export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trai
   let current: StoredRun | undefined;
   let trailing: RunEvent[] = [];
   const open = (prompt: Prompt | undefined, at: number, delivered = false): StoredRun => {
-    const run = { id: undefined, prompt, events: [], closed: false, delivered, startedAt: at, at };
+    const run = { id: undefined, prompt, events: [], closed: false, delivered, at };
     runs.push(run);
     return run;
   };

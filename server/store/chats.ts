@@ -27,7 +27,7 @@ export class ChatStore {
       CREATE INDEX IF NOT EXISTS sessions_by_chat ON sessions (chat_id, used_at);
       CREATE INDEX IF NOT EXISTS unsaved_sessions ON sessions (used_at) WHERE NOT saved;
       CREATE TABLE IF NOT EXISTS known_runs (
-        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, run_id TEXT NOT NULL, heard_until INTEGER NOT NULL,
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, run_id TEXT NOT NULL,
         PRIMARY KEY (session_key, run_id)
       ) WITHOUT ROWID;
       CREATE TABLE IF NOT EXISTS discarded_sessions (key TEXT PRIMARY KEY);
@@ -69,17 +69,15 @@ export class ChatStore {
     this.#database.run('UPDATE sessions SET read_until = max(coalesce(read_until, 0), ?) WHERE key = ?', until, key);
   }
 
-  /** A run that needs no further reply. An automation can use one id for all its runs, hence the time. */
-  rememberRun(key: string, runId: string, heardUntil: number): void {
-    this.#database.run(
-      'INSERT OR REPLACE INTO known_runs SELECT key, ?, ? FROM sessions WHERE key = ?',
-      ...[runId, heardUntil, key],
-    );
+  /** A run that needs no further reply. */
+  rememberRun(key: string, runId: string): void {
+    this.#database.run('INSERT OR IGNORE INTO known_runs SELECT key, ? FROM sessions WHERE key = ?', runId, key);
   }
 
-  knowsRun(key: string, runId: string, startedAt = 0): boolean {
-    const sql = 'SELECT 1 FROM known_runs WHERE session_key = ? AND run_id = ? AND heard_until >= ?';
-    return this.#database.get(sql, key, runId, startedAt) !== undefined;
+  knowsRun(key: string, runId: string): boolean {
+    return (
+      this.#database.get('SELECT 1 FROM known_runs WHERE session_key = ? AND run_id = ?', key, runId) !== undefined
+    );
   }
 
   /** Forgets a session at once, and keeps its key until the Gateway has removed it too. */
