@@ -139,12 +139,15 @@ export class Queue {
     const { link, closing, chatStore } = this.#context;
     if (!link.state.up || closing.aborted) return undefined;
     const followed = [...this.#followed];
-    const stopped = followed.find(({ live }) => live.ended);
+    // After a restart, only the transcript says which run there is to stop.
+    const stopped = followed.find(
+      ({ live, adopting }) => live.ended && !adopting && (live.saved.bootId === link.bootId || !this.#runs.unread),
+    );
     if (stopped) return () => this.#abort(stopped);
     const [next] = this.#waiting;
     if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
     if (!chatStore.session(this.#key)) return undefined;
-    const idle = followed.every(({ live }) => live.saved.message === 'hidden');
+    const idle = followed.every(({ live }) => live.ended || live.saved.message === 'hidden');
     if (this.#runs.unread || (next && idle && !this.#isCurrent())) return () => this.#read();
     const needy = followed.find(({ needs }) => needs);
     if (needy) return () => this.#recover(needy);

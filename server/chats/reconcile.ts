@@ -70,13 +70,18 @@ function settle(
   heard: Ending | undefined,
 ): void {
   const { live } = followed;
-  if (live.ended) return;
+
   const verdict = judge({
     saved: live.saved,
     transcript,
     heard: followed.ending && heard,
     cut: live.saved.bootId !== link.bootId,
   });
+  if (live.ended) {
+    // It was stopped. If the Gateway is about to recover it, that run has to be stopped too.
+    followed.adopting = verdict === 'recovering';
+    return;
+  }
   if (typeof verdict === 'object') {
     all.release(followed, verdict.outcome === 'done' ? (followed.ending ?? verdict) : verdict);
     return;

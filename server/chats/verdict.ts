@@ -73,8 +73,9 @@ export function judge({ saved, transcript, heard, cut }: Evidence): Verdict {
     if (cut && last) return 'recovering';
     return last || saved.origin === 'user' || !inFlight ? 'running' : (heard ?? { type: 'end', outcome: 'done' });
   }
+  // A restart also loses the messages that the Gateway had queued.
+  if (!last && saved.origin === 'user' && !isLatest && (cut || !heard)) return 'unsent';
   if (heard) return heard;
-  if (!last && saved.origin === 'user' && !isLatest) return 'unsent';
   if (overtaken || !session)
     return { type: 'end', outcome: cut ? 'failed' : 'done', error: 'A restart of the Gateway cut this reply short.' };
   if (killed) return 'resume';

@@ -92,12 +92,14 @@ function interrupt(reply: Reply): Reply {
 }
 
 function end(reply: Reply, { outcome, error }: Ending): Reply {
+  const cutShort = outcome === 'done' ? undefined : openText(reply);
   const closed = closeOpenTools(reply.parts, 'missing').map((part): Part => {
     if (part.kind === 'compaction' && part.state === 'running')
       return { ...part, state: outcome === 'failed' ? 'failed' : 'stopped' };
+    if (part === cutShort) return { kind: 'text', id: part.id, text: shownText(part.text, false) };
     return part.kind === 'text' && part.withdrawn ? { kind: 'text', id: part.id, text: part.text } : part;
   });
-  const paths = closed.flatMap((part) => (part.kind === 'text' ? mediaPathsIn(part.text) : []));
+  const paths = reply.parts.flatMap((part) => (part.kind === 'text' ? mediaPathsIn(part.text) : []));
   const parts = paths.map(mediaPart).reduce(withMedia, closed);
   return {
     ...reply,

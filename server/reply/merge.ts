@@ -8,7 +8,9 @@ import { hasReturned } from './tools.ts';
 type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
 
 const isWorded = (part: Part): part is Worded => part.kind === 'text' || part.kind === 'reasoning';
-const wordsOf = (part: Worded): string => squash(part.kind === 'text' ? shownText(part.text, true) : part.text);
+/** A streamed text may stop in the middle of something that was never meant to be shown. */
+const wordsOf = (part: Worded, complete = true): string =>
+  squash(part.kind === 'text' ? shownText(part.text, complete) : part.text);
 
 /**
  * Fills a streamed reply's holes from the same reply rebuilt from the transcript. The transcript decides the order;
@@ -58,16 +60,24 @@ function findTwin(part: Part, stored: readonly Part[], from: number, later: read
   if (part.kind === 'note' || part.kind === 'media') return -1;
   const sameId = isWorded(part) ? -1 : stored.findIndex((other) => other.id === part.id);
   if (sameId >= 0 || part.kind === 'tool') return sameId;
-  const words = isWorded(part) ? wordsOf(part) : '';
+  const words = isWorded(part) ? wordsOf(part, false) : '';
   const laterIds = new Set(later.filter((other) => other.kind === 'tool').map((other) => other.id));
-  for (let index = from; index < stored.length; index += 1) {
-    const other = stored[index];
-    // A part cannot move past a call that followed it.
-    if (!other || laterIds.has(other.id)) break;
-    if (other.kind !== part.kind) continue;
-    if (!isWorded(other) || wordsOf(other).includes(words) || words.includes(wordsOf(other))) return index;
-  }
-  return -1;
+  // A part cannot move past a call that followed it.
+  const limit = stored.findIndex((other, index) => index >= from && laterIds.has(other.id));
+  const find = (alike: (other: string) => boolean): number =>
+    stored.findIndex(
+      (other, index) =>
+        index >= from &&
+        (limit < 0 || index < limit) &&
+        other.kind === part.kind &&
+        (!isWorded(other) || alike(wordsOf(other))),
+    );
+  const likenesses = [
+    (other: string) => other === words,
+    (other: string) => other.includes(words),
+    (other: string) => words.includes(other),
+  ];
+  return likenesses.map(find).find((index) => index >= 0) ?? -1;
 }
 
 function combine(part: Part, twin: Part): Part {
@@ -76,7 +86,7 @@ function combine(part: Part, twin: Part): Part {
     return !hasReturned(part) && twin.result && (hasReturned(twin) || !part.result) ? twin : part;
   }
   if (part.kind === 'text' && twin.kind === 'text') {
-    const behind = wordsOf(twin).length > wordsOf(part).length;
+    const behind = wordsOf(twin) !== wordsOf(part) && wordsOf(twin).includes(wordsOf(part, false));
     const better = (part.withdrawn || part.rough) && wordsOf(twin) === wordsOf(part);
     return behind || better ? { ...twin, id: part.id, segment: part.segment } : part;
   }

@@ -1,0 +1,199 @@
+import { EventEmitter } from 'node:events';
+import type { z } from 'zod';
+import { down } from '../../gateway/link-fault.ts';
+
+type Run = { id: string; words: string[]; said: number; request: string };
+type Session = { rows: object[]; active?: Run; queued: Run[]; status?: string; lastRunId?: string; updatedAt: number };
+type Params = { sessionKey: string; key: string; message: string; idempotencyKey: string; runId: string };
+
+export const answerTo = (request: string): string[] => [`${request}:`, 'one', 'two', 'three'];
+
+/** A Gateway in memory, with the frames and rows of the real one. Its runs move one word for each `step`. */
+export class ModelGateway {
+  readonly sessions = new Map<string, Session>();
+  /** Every request that began to run, in order, whether a user's or the agent's own. */
+  readonly started: string[] = [];
+  readonly aborted = new Set<string>();
+  readonly sentWhileOursRan: string[] = [];
+  link: ModelLink | undefined;
+  #boot = 1;
+  #keys = new Set<string>();
+  #count = 0;
+
+  get bootId(): string {
+    return `boot-${this.#boot}`;
+  }
+
+  get busy(): boolean {
+    return this.sessions.values().some((session) => session.active);
+  }
+
+  agentRun(key: string, request: string): void {
+    const session = this.sessions.get(key);
+    if (session && !session.active)
+      this.#begin(key, this.#run(`cron-${++this.#count}`, request), { role: 'assistant' });
+  }
+
+  step(): void {
+    for (const [key, session] of this.sessions) {
+      const run = session.active;
+      if (!run) continue;
+      run.said += 1;
+      const text = run.words.slice(0, run.said).join(' ');
+      this.#emit('agent', key, { runId: run.id, stream: 'assistant', data: { text, itemId: run.id } });
+      if (run.said === run.words.length) this.#end(key, run, text, 'final');
+    }
+  }
+
+  /** Streaming text, queued messages and idempotency keys are lost. Each cut run is continued under a new id. */
+  crash(): void {
+    this.link?.disconnect();
+    this.#boot += 1;
+    this.#keys.clear();
+    for (const [key, session] of this.sessions) {
+      session.queued = [];
+      if (!session.active) continue;
+      const run = { ...session.active, id: `recovery-${++this.#count}`, said: 0 };
+      this.#begin(key, run, { provenance: { sourceTool: 'main_session_restart_recovery' } }, run.id, false);
+    }
+  }
+
+  answer(method: string, params: Params): unknown {
+    const key = params.sessionKey ?? params.key;
+    const session = this.sessions.get(key);
+    switch (method) {
+      case 'chat.send':
+        return this.#send(params);
+      case 'sessions.abort':
+        if (session?.active?.id !== params.runId) return {};
+        this.aborted.add(session.active.request);
+        return this.#end(key, session.active, session.active.words.slice(0, session.active.said).join(' '), 'aborted');
+      case 'chat.history': {
+        const { active, rows = [], queued = [] } = session ?? {};
+        return {
+          messages: rows,
+          sessionInfo: this.#row(key),
+          pendingInputs: { items: queued.map(() => ({ state: 'queued' })) },
+          inFlightRun: active && { runId: active.id, text: active.words.slice(0, active.said).join(' '), events: [] },
+        };
+      }
+      case 'sessions.list':
+        return { sessions: [...this.sessions.keys()].map((each) => this.#row(each)) };
+      case 'sessions.describe':
+        return { session: this.#row(key) };
+      default:
+        throw new Error(`The model Gateway has no ${method}`);
+    }
+  }
+
+  #run(id: string, request: string): Run {
+    return { id, request, words: answerTo(request), said: 0 };
+  }
+
+  #send({ sessionKey: key, message, idempotencyKey: id }: Params): object {
+    const session = this.sessions.get(key) ?? { rows: [], queued: [], updatedAt: Date.now() };
+    this.sessions.set(key, session);
+    if (this.#keys.has(id)) return { status: session.active ? 'in_flight' : 'ok' };
+    this.#keys.add(id);
+    // A message can come after a recap of what the session missed.
+    const run = this.#run(id, message.split('\n').at(-1) ?? '');
+    if (session.active?.request.startsWith('user')) this.sentWhileOursRan.push(run.request);
+    if (session.active) {
+      session.queued.push(run);
+      this.#emit('chat', key, { runId: id, state: 'final' });
+    } else this.#begin(key, run, {});
+    return { status: 'started' };
+  }
+
+  #begin(key: string, run: Run, prompt: object, promptKey = run.id, fresh = true): void {
+    Object.assign(this.sessions.get(key) ?? {}, { active: run, status: 'running', lastRunId: undefined });
+    if (fresh) this.started.push(run.request);
+    this.#emit('agent', key, { runId: run.id, stream: 'lifecycle', data: { phase: 'start' } });
+    this.#store(key, { role: 'user', content: run.request, idempotencyKey: `${promptKey}:user`, ...prompt });
+    this.#emit('sessions.changed', key, { session: this.#row(key) });
+  }
+
+  #end(key: string, run: Run, text: string, state: 'final' | 'aborted'): object {
+    const content = [{ type: 'text', text }];
+    const session = Object.assign(this.sessions.get(key) as Session, {
+      active: undefined,
+      status: state === 'final' ? 'done' : 'killed',
+      lastRunId: run.id,
+    });
+    const abort = state === 'aborted' ? { openclawAbort: {} } : {};
+    if (text) this.#store(key, { role: 'assistant', content, stopReason: 'stop', ...abort }, run.id);
+    this.#emit('chat', key, { runId: run.id, state, message: { content } });
+    this.#emit('sessions.changed', key, { session: this.#row(key) });
+    const next = session.queued.shift();
+    if (next) this.#begin(key, { ...next, id: `followup-${++this.#count}` }, {}, next.id);
+    return {};
+  }
+
+  #store(key: string, row: object, runId?: string): void {
+    const session = this.sessions.get(key) as Session;
+    const message = { ...row, timestamp: Date.now(), __openclaw: { id: `entry-${++this.#count}`, runId } };
+    session.rows.push(message);
+    session.updatedAt = Date.now();
+    this.#emit('session.message', key, { message });
+  }
+
+  #row(key: string): object | undefined {
+    const { active, status, lastRunId, updatedAt } = this.sessions.get(key) ?? {};
+    return this.sessions.has(key)
+      ? { key, sessionId: key, hasActiveRun: Boolean(active), status, lastRunId, updatedAt }
+      : undefined;
+  }
+
+  #emit(event: string, sessionKey: string, payload: object): void {
+    this.link?.receive((link) => link.emit('frame', event, { sessionKey, ...payload }));
+  }
+}
+
+/** Stands in for `GatewayLink`. Each way takes a millisecond, and what is under way is lost with the connection. */
+export class ModelLink extends EventEmitter {
+  state: object = { up: false, fault: down('ws://model') };
+  bootId: string | undefined;
+  readonly #gateway: ModelGateway;
+  #connection = new AbortController();
+
+  constructor(gateway: ModelGateway) {
+    super();
+    this.#gateway = gateway;
+  }
+
+  offers = (): boolean => false;
+
+  connect(): void {
+    if (this.#gateway.link === this) return;
+    this.#gateway.link = this;
+    this.#connection = new AbortController();
+    this.bootId = this.#gateway.bootId;
+    this.state = { up: true, facts: {} };
+    this.emit('state');
+  }
+
+  disconnect(): void {
+    if (this.#gateway.link !== this) return;
+    this.#gateway.link = undefined;
+    this.bootId = undefined;
+    this.state = { up: false, fault: down('ws://model') };
+    this.#connection.abort();
+    this.emit('state');
+  }
+
+  receive(deliver: (link: ModelLink) => void): void {
+    const { signal } = this.#connection;
+    setTimeout(() => signal.aborted || deliver(this), 1);
+  }
+
+  request<Result>(method: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#gateway.link !== this) return reject(new Error('Not connected'));
+      this.#connection.signal.addEventListener('abort', () => reject(new Error('Connection closed')));
+      this.receive(() => {
+        const answer = structuredClone(this.#gateway.answer(method, params));
+        this.receive(() => resolve(schema.parse(answer)));
+      });
+    });
+  }
+}
