@@ -22,6 +22,10 @@ const tasks = {
     await installDependencies(node);
     await node.run(['e2e/stack/checks.ts', 'fix']);
   },
+  async soak(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/soak/playwright.config.ts', ...args]);
+  },
   async stack(node) {
     await prepareCheckout(node);
     await node.run(['e2e/stack/main.ts']);

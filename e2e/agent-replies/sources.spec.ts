@@ -155,11 +155,16 @@ test("a background command's result is a reply; a plain heartbeat and a silent r
   await chat.ask(job.prompt());
   const sessionKey = await sessionKeyOf(chat, owui);
 
-  const result = await model.script([[{ text: 'The job finished.' }]], { trigger: /job-output/ });
+  await model.script([[{ text: 'HEARTBEAT_OK' }]], { trigger: /heartbeat/i });
+  const result = await model.script([[{ text: 'The job finished.' }]], { trigger: /Exec completed.*job-output/is });
   writeFileSync(flag, '');
-  // The Gateway keeps its heartbeats half a minute apart.
-  await expect(chat.lastReplyBody).toHaveText('The job finished.', { timeout: 60_000 });
+  const tasks = () => gateway.request<{ tasks: { kind: string; status: string }[] }>('tasks.list', { sessionKey });
+  await expect.poll(async () => (await tasks()).tasks.find((task) => task.kind === 'exec')?.status).toBe('completed');
+  // Once the Gateway has had a heartbeat, it keeps a command's result for the next one, up to half an hour later.
+  await gateway.request('wake', { mode: 'now', text: 'Look at the job', sessionKey });
+  await expect(chat.lastReplyBody).toHaveText('The job finished.');
   expect(await result.requests()).toHaveLength(1);
+  await untilIdle(gateway, sessionKey);
 
   const beat = await model.script([[exec('echo beat')], [{ gate: 'end' }, { text: 'HEARTBEAT_OK' }]], {
     trigger: /heartbeat/i,
