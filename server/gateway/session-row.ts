@@ -33,6 +33,10 @@ export const sessionRowSchema = z.object({
   totalTokens: maybeNumber,
   /** The size of the context window. */
   contextTokens: maybeNumber,
+  /** These three cover the last run only. */
+  inputTokens: maybeNumber,
+  outputTokens: maybeNumber,
+  estimatedCostUsd: maybeNumber,
   goal: lenient(
     z.object({
       id: maybeText,

@@ -1,0 +1,70 @@
+import type { SessionRow } from '../gateway/session-row.ts';
+import { rateLimitsOf } from '../gateway/usage.ts';
+import { type Feed, followRecords, keepRead, onSettled } from './feed.ts';
+import type { Records } from './records.ts';
+import type { OwnChat, Sources } from './sources.ts';
+import type { ContextView, Views } from './views.ts';
+
+const NO_SESSION: ContextView = { used: undefined, window: undefined, model: undefined, goal: undefined };
+const readsUnderWay = new WeakMap<Sources, Map<string, Promise<SessionRow | undefined>>>();
+
+export function recordSession(records: Records, chatId: string, row: SessionRow): void {
+  records.sessions.put(chatId, {
+    id: row.key,
+    at: row.createdAt ?? 0,
+    used: row.totalTokens,
+    window: row.contextTokens,
+    provider: row.modelProvider,
+    model: row.model,
+    goal: row.goal,
+  });
+}
+
+/** The sections that open together share one request. */
+export function readSession(sources: Sources, { chatId, sessionKey }: OwnChat): Promise<SessionRow | undefined> {
+  const reads = readsUnderWay.get(sources) ?? new Map<string, Promise<SessionRow | undefined>>();
+  readsUnderWay.set(sources, reads);
+  const read =
+    reads.get(sessionKey) ??
+    sources.sessions
+      .describe(sessionKey)
+      .then((row) => {
+        if (row) recordSession(sources.records, chatId, row);
+        return row;
+      })
+      .finally(() => reads.delete(sessionKey));
+  reads.set(sessionKey, read);
+  return read;
+}
+
+/** Context in use after each of the session's turns, newest first. */
+export const turnsOf = (records: Records, { chatId, sessionKey }: OwnChat): number[] =>
+  records.turns.list(chatId).flatMap((turn) => (turn.sessionKey === sessionKey ? turn.contextTokens : []));
+
+/** The session's row is a turn behind while a reply runs, and on OpenClaw 2026.10 also after it. */
+export function contextUsed(ofRow: number | undefined, [last, previous]: readonly number[]): number | undefined {
+  return ofRow === previous ? last : ofRow;
+}
+
+export function contextView(records: Records, chat: OwnChat): ContextView | undefined {
+  const session = records.sessions.get(chat.chatId, chat.sessionKey);
+  if (!session) return undefined;
+  const { window, model, goal } = session;
+  return { used: contextUsed(session.used, turnsOf(records, chat)), window, model, goal };
+}
+
+export function watchContext(sources: Sources, chat: OwnChat, feed: Feed<ContextView>): void {
+  followRecords(sources, chat, feed, {
+    read: () => readSession(sources, chat),
+    view: () => contextView(sources.records, chat) ?? NO_SESSION,
+  });
+}
+
+/** The Gateway pushes no rate limits. They change when a run has spent some. */
+export function watchLimits(sources: Sources, chat: OwnChat, feed: Feed<Views['limits']>): void {
+  const readAgain = keepRead(sources.link, feed, async () => {
+    const provider = readSession(sources, chat).then((row) => row?.modelProvider);
+    feed.publish({ limits: await rateLimitsOf(sources.link, provider) });
+  });
+  onSettled(sources, (key) => key === chat.sessionKey, feed.signal, readAgain);
+}
