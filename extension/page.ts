@@ -1,1 +1,39 @@
-export {};
+import { autoSend } from './features/auto-send.ts';
+import { cardLinks } from './features/card-links.ts';
+import { clawButton } from './features/claw-button.tsx';
+import { sheets } from './features/sheets.tsx';
+import { slashCommands } from './features/slash-commands.ts';
+import { stopIntent } from './features/stop-intent.ts';
+import { takeControl } from './features/take-control.tsx';
+import { thinkingChip } from './features/thinking-chip.tsx';
+import { toolbarButton } from './features/toolbar-button.tsx';
+import { wrapFetch } from './host/fetch.ts';
+import { guarded } from './host/guarded.ts';
+import { followModels } from './host/models.ts';
+import { addPageStyles } from './host/mount.tsx';
+import { followPage } from './host/page-state.ts';
+import { followServer } from './live/state.ts';
+
+const features: ((signal: AbortSignal) => void)[] = [
+  wrapFetch,
+  addPageStyles,
+  followPage,
+  followModels,
+  followServer,
+  stopIntent,
+  autoSend,
+  thinkingChip,
+  clawButton,
+  toolbarButton,
+  takeControl,
+  cardLinks,
+  slashCommands,
+  sheets,
+];
+
+// Another copy of this script takes over from this one.
+const REPLACED = 'claw-webui:replaced';
+const running = new AbortController();
+dispatchEvent(new Event(REPLACED));
+addEventListener(REPLACED, () => running.abort(), { once: true });
+for (const feature of features) guarded(feature)(running.signal);

@@ -1,0 +1,38 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import type { ChatPage } from '../support/chat-page.ts';
+import { expect } from '../support/index.ts';
+
+export const PHONE = { width: 390, height: 780 };
+
+/** What the page script adds to a tab. */
+export function clawOf({ page }: ChatPage) {
+  const button = page.getByRole('button', { name: 'Claw', exact: true });
+  const dialog = page.getByRole('dialog', { name: 'Claw', exact: true });
+  const section = (name: string) => dialog.getByRole('region', { name, exact: true });
+  const settled = () => expect(dialog.locator('[aria-busy="true"]')).toHaveCount(0);
+  return {
+    button,
+    dialog,
+    section,
+    settled,
+    toolbarButtons: page.getByRole('button', { name: 'Claw status' }),
+    thinking: page.getByRole('combobox', { name: 'Thinking level' }),
+    row: (title: string, name: string) =>
+      section(title)
+        .getByRole('listitem')
+        .filter({ has: page.getByText(name, { exact: true }) }),
+    fold: (title: string) => section(title).getByRole('heading').getByRole('button'),
+    drawer: (name: string) => page.getByRole('dialog', { name, exact: true }),
+    async open() {
+      await button.click();
+      await expect(dialog).toBeVisible();
+      await settled();
+    },
+  };
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).include('claw-ui').analyze();
+  expect(violations.map(({ id, nodes }) => [id, ...nodes.map((node) => node.failureSummary + node.html)])).toEqual([]);
+}

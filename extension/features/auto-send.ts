@@ -1,0 +1,22 @@
+import { nextSendNowButton, runningReplies } from '../host/anchors.ts';
+import { guarded } from '../host/guarded.ts';
+import { isOurReply, pickedModel } from '../host/models.ts';
+import { onPageChange } from '../host/observe.ts';
+import { page } from '../live/state.ts';
+
+const PRESS_AGAIN_MS = 100;
+
+/** Presses Send now for a message that Open WebUI has queued behind a reply of ours. */
+export function autoSend(signal: AbortSignal): void {
+  let again: ReturnType<typeof setTimeout> | undefined;
+  function press(): void {
+    clearTimeout(again);
+    const button = page.value?.autoSend && pickedModel.value ? nextSendNowButton() : undefined;
+    const running = button ? runningReplies() : [];
+    if (signal.aborted || running.length === 0 || !running.every(isOurReply)) return;
+    button?.click();
+    // Open WebUI ignores a press while it sends the message before, and shows no sign when it is ready again.
+    again = setTimeout(guarded(press), PRESS_AGAIN_MS);
+  }
+  onPageChange(signal, press);
+}

@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { chipsRow } from '../host/anchors.ts';
+import { pickedModel } from '../host/models.ts';
+import { mount } from '../host/mount.tsx';
+import { observe } from '../host/observe.ts';
+import { chat, page } from '../live/state.ts';
+import { percent, whole } from '../ui/format.ts';
+import { Icon } from '../ui/icon.tsx';
+import { openLayer } from '../ui/layers.ts';
+import { shareUsed, toneOf } from '../ui/meter.tsx';
+
+function ClawButton(): VNode | null {
+  if (!pickedModel.value || page.value?.composerButton === false) return null;
+  const share = shareUsed(chat.value?.context);
+  const running = chat.value?.running ?? 0;
+  const news = [share !== undefined && `Context ${percent(share)} full`, running > 0 && `${whole(running)} running`];
+  return (
+    <button
+      type="button"
+      class="chip claw"
+      aria-label="Claw"
+      aria-haspopup="dialog"
+      title={news.filter(Boolean).join(', ') || undefined}
+      onClick={() => openLayer({ kind: 'status' })}
+    >
+      <span class="ring">
+        {share !== undefined && (
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <circle cx="12" cy="12" r="11" />
+            <circle cx="12" cy="12" r="11" class={toneOf(share)} pathLength={1} stroke-dasharray={`${share} 1`} />
+          </svg>
+        )}
+        <Icon name="claw" />
+      </span>
+      <span class="wide">Claw</span>
+      {running > 0 && <span class="count">{whole(running)}</span>}
+    </button>
+  );
+}
+
+export function clawButton(signal: AbortSignal): void {
+  observe(
+    () => [chipsRow()],
+    signal,
+    (row, mounted) => row.append(mount(<ClawButton />, mounted)),
+  );
+}
