@@ -7,6 +7,7 @@ import { WebSocketServer } from 'ws';
 import { Catalog } from './chats/catalog.ts';
 import { Chats } from './chats/chats.ts';
 import type { ChatContext } from './chats/context.ts';
+import { addExtras } from './chats/extras/index.ts';
 import { createDevice, type DeviceIdentity } from './gateway/device.ts';
 import { GatewayLink } from './gateway/link.ts';
 import { Sessions } from './gateway/sessions.ts';
@@ -67,6 +68,7 @@ export async function startApp(options: AppOptions): Promise<App> {
     closing: closing.signal,
   };
   const chats = new Chats(context);
+  const prompts = addExtras(context, chats);
   const status = createStatus({ ...context, chats });
 
   let syncing: Promise<void> = Promise.resolve();
@@ -77,6 +79,7 @@ export async function startApp(options: AppOptions): Promise<App> {
       await context.catalog.refresh();
       await addModelRows(host, context.catalog.models);
       void chats.forgetDeleted();
+      void prompts.check();
     };
     // One at a time, or two would add the same row.
     syncing = syncing.then(sync, sync);
@@ -93,7 +96,7 @@ export async function startApp(options: AppOptions): Promise<App> {
     .use(requireSecret(secret))
     .use(bodyLimit({ maxSize: LARGEST_REQUEST_MB * 2 ** 20, onError: (c) => c.text(tooLarge, 413) }))
     .route('/', replyRoutes(context, chats))
-    .route('/', hostRoutes({ context, chats, syncHost }))
+    .route('/', hostRoutes({ context, chats, prompts, syncHost }))
     .route('/', liveRoutes(status))
     .onError((error, c) => {
       log.error(`${c.req.path} failed: ${reasonOf(error)}`);

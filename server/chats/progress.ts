@@ -1,13 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { reasonOf } from '../log.ts';
 import { filesOf, type PageEvent, pageEvents, type Trimmings } from '../openwebui/messages.ts';
+import { backgroundAgentsLine } from '../reply/agents.ts';
 import type { Reply } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
+import { readUsage } from './extras/usage-rows.ts';
 import type { LiveReply } from './live-reply.ts';
+
+/** The usage rows show together if the Gateway answers this fast. If not, the context shows alone first. */
+const QUICK_READ_MS = 200;
+/** Rate limits come from the provider. Any later than this are left out, so that the message gets saved. */
+const SLOW_READ_MS = 2000;
 
 type Shown = { status: string; plan: Reply['plan']; embeds: Reply['embeds'] };
 
 const shownFor = (reply: Reply): Shown => ({
-  status: reply.waiting ?? 'Thinking...',
+  status: reply.waiting ?? backgroundAgentsLine(reply) ?? 'Thinking...',
   plan: reply.plan,
   embeds: reply.embeds,
 });
@@ -45,13 +54,18 @@ export async function showProgress(context: ChatContext, live: LiveReply): Promi
   live.off('repeat', forget);
 
   const { embeds = [] } = live.reply;
-  const trimmings = { statuses: [], embeds, files: filesOf(live.reply) };
-  const finished = [
-    ...(embeds.length > 0 && embeds !== shown?.embeds ? [pageEvents.embeds(embeds)] : []),
-    ...pageEvents.finished(trimmings),
-  ];
-  await emit(finished);
+  const unshownEmbeds = embeds.length > 0 && embeds !== shown?.embeds ? [pageEvents.embeds(embeds)] : [];
+  const usage = readUsage(context, live.saved);
+  const usageWithin = (milliseconds: number): Promise<string[]> =>
+    Promise.race([usage.complete, sleep(milliseconds, undefined, { ref: false })]).then(usage.rows);
+
+  const early = { statuses: await usageWithin(QUICK_READ_MS), embeds, files: filesOf(live.reply) };
+  await emit([...unshownEmbeds, ...pageEvents.finished(early)]);
+  // A stopped reply's cards are saved with its trimmings, and must not wait.
+  const statuses = live.reply.state === 'stopped' ? early.statuses : await usageWithin(SLOW_READ_MS);
+  const trimmings = { ...early, statuses };
+  if (!isDeepStrictEqual(statuses, early.statuses)) await emit(pageEvents.finished(trimmings));
   // A message that is written again loses these in its tabs.
-  live.on('repeat', () => void emit(finished));
+  live.on('repeat', () => void emit([...unshownEmbeds, ...pageEvents.finished(trimmings)]));
   return trimmings;
 }

@@ -3,13 +3,14 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
+import type { CommandPrompts } from '../chats/extras/slash-commands.ts';
 import { type HostEvent, hostEventSchema } from '../openwebui/host-events.ts';
 import { PIPE_ID } from '../openwebui/names.ts';
 
-type Dependencies = { context: ChatContext; chats: Chats; syncHost(): void };
+type Dependencies = { context: ChatContext; chats: Chats; prompts: CommandPrompts; syncHost(): void };
 
 /** What the two functions ask and tell, apart from replies. */
-export function hostRoutes({ context, chats, syncHost }: Dependencies): Hono {
+export function hostRoutes({ context, chats, prompts, syncHost }: Dependencies): Hono {
   function handle(event: HostEvent): void {
     switch (event.event) {
       case 'system.startup.completed':
@@ -45,6 +46,8 @@ export function hostRoutes({ context, chats, syncHost }: Dependencies): Hono {
   return new Hono()
     .post('/models', zValidator('json', z.object({ valves: z.record(z.string(), z.unknown()) })), (c) => {
       context.valves.apply(c.req.valid('json').valves);
+      // Each page load asks for the models.
+      void prompts.check();
       return c.json({
         models: context.catalog.models.map(({ id, name }) => ({ id: id.slice(PIPE_ID.length + 1), name })),
       });

@@ -1,0 +1,29 @@
+import type { Database } from './database.ts';
+
+type Claimant = { id: string; chatId: string; sessionKey: string };
+
+/** What is done only once in a chat. A mark goes when its session does. */
+export class MarkStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+    database.define(`
+      CREATE TABLE IF NOT EXISTS marks (
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, name TEXT NOT NULL, reply_id TEXT NOT NULL,
+        PRIMARY KEY (session_key, name)
+      ) WITHOUT ROWID
+    `);
+  }
+
+  /** True for the chat's first reply to ask, also when that one is taken up again after a restart. */
+  claim({ id, chatId, sessionKey }: Claimant, name: string): boolean {
+    const holder = this.#database.get<{ id: string }>(
+      'SELECT reply_id AS id FROM marks WHERE name = ? AND session_key IN (SELECT key FROM sessions WHERE chat_id = ?)',
+      ...[name, chatId],
+    );
+    if (holder) return holder.id === id;
+    this.#database.run('INSERT INTO marks SELECT key, ?, ? FROM sessions WHERE key = ?', name, id, sessionKey);
+    return true;
+  }
+}
