@@ -186,6 +186,9 @@ export function inFlightEvents(sessionKey: string, frames: object[]): RunEvent[]
   return frames.flatMap((frame) => {
     const push = parsePush('agent', { ...frame, sessionKey });
     // Its preambles are in the transcript, and would be added a second time after their calls.
-    return push?.kind === 'run' ? push.events.filter((event) => event.type !== 'preamble') : [];
+    return push?.kind === 'run' ? push.events.filter((event) => event.type !== 'preamble' && !isInnerCall(event)) : [];
   });
 }
+
+/** `chat.history` keeps such a call without its parent's id, so it would get a card beside its wrapper's. */
+const isInnerCall = (event: RunEvent): boolean => 'id' in event && event.id?.startsWith('tool_search_code:') === true;
