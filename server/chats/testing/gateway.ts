@@ -81,6 +81,8 @@ export class ModelGateway {
         return { sessions: [...this.sessions.keys()].map((each) => this.#row(each)) };
       case 'sessions.describe':
         return { session: this.#row(key) };
+      case 'usage.status':
+        return { providers: [] };
       default:
         throw new Error(`The model Gateway has no ${method}`);
     }
