@@ -7,9 +7,15 @@ import { type TypedValue, VALVE_FIELDS } from './valve-schema.ts';
 const page = fileURLToPath(new URL('../../docs/settings.md', import.meta.url));
 
 const code = (text: unknown) => `\`${text}\``;
-const row = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-const table = (head: string[], rows: string[][]) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
 const isLong = (value: TypedValue) => String(value).length > 50;
+
+function table(head: string[], rows: string[][]) {
+  const lines = [head, ...rows].map((cells) => cells.map((cell) => cell.replaceAll('|', '\\|')));
+  const widths = head.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  const rule = widths.map((width) => '-'.repeat(width));
+  const row = (cells: string[]) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`;
+  return lines.toSpliced(1, 0, rule).map(row).join('\n');
+}
 
 function shown(value: TypedValue) {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
