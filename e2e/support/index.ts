@@ -3,6 +3,7 @@ import { type BrowserContext, test as base, expect } from '@playwright/test';
 import { gatewayRequest } from '../stack/gateway-client.ts';
 import type { Account } from '../stack/open-webui-client.ts';
 import { ChatPage } from './chat-page.ts';
+import { endLeftovers } from './leftovers.ts';
 import { ModelHandle } from './model.ts';
 import { OwuiHandle } from './owui.ts';
 import { attachToStack, type StackHandle } from './stack.ts';
@@ -34,6 +35,7 @@ export const test = base.extend<Fixtures>({
         }
       }
       await stack.command('restore');
+      await endLeftovers(stack.gateway);
     },
     { auto: true, timeout: 240_000 },
   ],
