@@ -1,19 +1,21 @@
+import { isRefusal } from '../gateway/link.ts';
 import type { Push } from '../gateway/pushes.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import { finalRefusal, type Send } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
+import { HostError } from '../openwebui/host.ts';
 import type { ChatContext } from './context.ts';
-import { end } from './finish.ts';
 import { type Followed, FollowedRuns } from './followed.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { resumeMessage } from './resume.ts';
 import { Runs } from './runs.ts';
 import { prepareTurn } from './start-turn.ts';
+import { WaitingTurns } from './waiting-turns.ts';
 import { WAITS } from './waits.ts';
 
 const RETRY_MS = 1000;
-/** Longer than the five minutes for which a restarting Gateway waits for its runs. */
-const LONGEST_OUTAGE_MS = 10 * 60 * 1000;
+/** After this many failures in a row that neither host's absence explains, trying again is no use. */
+const MOST_UNEXPLAINED_FAILURES = 5;
 
 /** One session's turns and runs, in order. It sends one thing at a time, and never into a busy session. */
 export class Queue {
@@ -22,12 +24,12 @@ export class Queue {
   readonly #followed: FollowedRuns;
   readonly #runs: Runs;
   readonly #placed: () => Promise<void>;
-  #waiting: LiveReply[] = [];
+  readonly #waiting = new WaitingTurns();
   /** The transcript has been read since the last turn, or that turn's user row was pushed. */
   #isCurrent = (): boolean => false;
   #working: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
-  #outage: NodeJS.Timeout | undefined;
+  #failures = 0;
   #quietTicks = 0;
 
   constructor(
@@ -46,7 +48,7 @@ export class Queue {
   /** The reply in progress first, then those behind it. */
   get replies(): LiveReply[] {
     const followed = [...this.#followed].map(({ live }) => live).filter((live) => live.saved.message !== 'hidden');
-    return [...followed, ...this.#waiting].filter((live) => !live.ended);
+    return [...followed, ...this.#waiting.turns].filter((live) => !live.ended);
   }
 
   get busy(): boolean {
@@ -58,7 +60,7 @@ export class Queue {
   }
 
   add(live: LiveReply): void {
-    if (live.saved.run === 'waiting') this.#waiting.push(live);
+    if (live.saved.run === 'waiting') this.#waiting.turns.push(live);
     else this.#followed.follow(live);
     this.#quietTicks = 0;
     void this.advance();
@@ -78,7 +80,7 @@ export class Queue {
   /** A slow connection loses session pushes without notice, so a queue that has work and hears nothing looks for itself. */
   tick(): { forgettable: boolean } {
     this.#quietTicks += 1;
-    const hasWork = this.#waiting.length > 0 || this.#followed.size > 0;
+    const hasWork = this.#waiting.turns.length > 0 || this.#followed.size > 0;
     if (hasWork && this.#quietTicks > 1) {
       this.#runs.unread = true;
       void this.advance();
@@ -87,23 +89,15 @@ export class Queue {
   }
 
   stop(live: LiveReply): void {
-    end(live, { type: 'end', outcome: 'stopped' });
-    this.#dropEnded();
+    this.#waiting.end(live, { type: 'end', outcome: 'stopped' });
     void this.advance();
   }
 
   /** Ends every reply without a word to the Gateway. */
   abandon(): void {
-    for (const followed of this.#followed) this.#waiting.push(followed.live);
+    for (const { live } of this.#followed) this.#waiting.turns.push(live);
     this.#followed.clear();
-    for (const live of this.#waiting) end(live, { type: 'end', outcome: 'stopped' });
-    this.#dropEnded();
-    this.close();
-  }
-
-  close(): void {
-    clearTimeout(this.#retry);
-    clearTimeout(this.#outage);
+    for (const live of this.#waiting.turns) this.stop(live);
   }
 
   /** Does whatever can be done now. Resolves when there is nothing more. */
@@ -118,6 +112,7 @@ export class Queue {
     await Promise.resolve();
     try {
       for (let step = this.#nextStep(); step; step = this.#nextStep()) await step();
+      this.#failures = 0;
     } catch (error) {
       this.#retryLater(error);
     }
@@ -128,11 +123,23 @@ export class Queue {
   #retryLater(error: unknown): void {
     const { log, link, closing } = this.#context;
     if (closing.aborted) return;
-    if (link.state.up) log.warn({ sessionKey: this.#key }, `Will try again: ${reasonOf(error)}`);
+    if (isRefusal(error)) this.#waiting.explain(WAITS.restarting);
+    else if (link.state.up && !(error instanceof HostError)) {
+      this.#failures += 1;
+      log.warn({ sessionKey: this.#key }, `Will try again: ${reasonOf(error)}`);
+    }
+    const [next] = this.#waiting.turns;
+    if (next && this.#failures >= MOST_UNEXPLAINED_FAILURES) {
+      this.#waiting.end(next, {
+        type: 'end',
+        outcome: 'failed',
+        error: `This message could not be sent: ${reasonOf(error)}`,
+      });
+    }
     this.#retry = setTimeout(() => {
       this.#retry = undefined;
       void this.advance();
-    }, RETRY_MS);
+    }, RETRY_MS).unref();
   }
 
   #nextStep(): (() => Promise<void>) | undefined {
@@ -144,7 +151,7 @@ export class Queue {
       ({ live, adopting }) => live.ended && !adopting && (live.saved.bootId === link.bootId || !this.#runs.unread),
     );
     if (stopped) return () => this.#abort(stopped);
-    const [next] = this.#waiting;
+    const [next] = this.#waiting.turns;
     if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
     if (!chatStore.session(this.#key)) return undefined;
     const idle = followed.every(({ live }) => live.ended || live.saved.message === 'hidden');
@@ -182,7 +189,7 @@ export class Queue {
       return this.#refuse(live, refusal);
     }
     if (live.ended) return;
-    this.#waiting = this.#waiting.filter((other) => other !== live);
+    this.#waiting.remove(live);
     this.#isCurrent = () => this.#context.turns.get(this.#key, live.saved.id)?.entryId !== null;
     await this.#send(this.#followed.follow(live), send);
   }
@@ -213,7 +220,7 @@ export class Queue {
     followed.needs = undefined;
     if (needs === 'unsent') {
       this.#followed.delete(followed);
-      this.#waiting.unshift(live);
+      this.#waiting.turns.unshift(live);
       return live.update({ run: 'waiting' });
     }
     const send = resumeMessage(live.saved);
@@ -239,36 +246,17 @@ export class Queue {
   }
 
   #refuse(live: LiveReply, refusal: string): void {
-    end(live, { type: 'end', outcome: 'failed', error: `The OpenClaw Gateway refused this message: ${refusal}` });
-    this.#dropEnded();
-  }
-
-  #dropEnded(): void {
-    const ended = this.#waiting.filter((live) => live.ended);
-    this.#waiting = this.#waiting.filter((live) => !live.ended);
-    for (const live of ended) live.update({ run: 'over' });
+    this.#waiting.end(live, {
+      type: 'end',
+      outcome: 'failed',
+      error: `The OpenClaw Gateway refused this message: ${refusal}`,
+    });
   }
 
   #explainWait(): void {
     const { state } = this.#context.link;
-    const waitsFor = (text: string): void => {
-      for (const live of this.#waiting) live.apply({ type: 'waiting', text });
-    };
-    if (state.up || this.#waiting.length === 0) {
-      clearTimeout(this.#outage);
-      this.#outage = undefined;
-    }
-    if (state.up) {
-      if (this.#followed.size > 0) waitsFor(WAITS.queued);
-      return;
-    }
-    for (const { live } of this.#followed) live.apply({ type: 'waiting', text: WAITS.reconnecting });
-    const giveUp = (): void => {
-      for (const live of this.#waiting) end(live, { type: 'end', outcome: 'failed', error: state.fault.remedy });
-      this.#dropEnded();
-    };
-    if (state.fault.kind !== 'down') giveUp();
-    waitsFor(`Waiting: ${state.fault.remedy}`);
-    if (this.#waiting.length > 0) this.#outage ??= setTimeout(giveUp, LONGEST_OUTAGE_MS);
+    this.#waiting.linkChanged(state.up ? undefined : state.fault);
+    if (state.up && this.#followed.size > 0) this.#waiting.explain(WAITS.queued);
+    if (!state.up) for (const { live } of this.#followed) live.apply({ type: 'waiting', text: WAITS.reconnecting });
   }
 }

@@ -31,11 +31,10 @@ export class Queues {
     this.#context = context;
     this.#hooks = hooks;
     this.#heardUntil = fact(context.database, 'gateway-heard-until');
-    const { link, closing } = context;
+    const { link } = context;
     link.on('state', () => this.#missedPushes());
     link.on('gap', () => this.#missedPushes());
     link.on('frame', (event, payload) => event === 'tick' && this.#tick(tickSchema.safeParse(payload).data?.ts));
-    closing.addEventListener('abort', () => this.#queues.forEach((queue) => void queue.close()));
   }
 
   find(sessionKey: string): Queue | undefined {

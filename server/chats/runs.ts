@@ -58,6 +58,9 @@ export class Runs {
     const range = readUntil === undefined ? { mostRows: 1 } : { since: readUntil };
     const transcript = await sessions.transcript(sessionKey, range).catch((error: unknown) => {
       this.unread = true;
+      // A Gateway that is shutting down finishes its runs, but answers no reads. What was heard whole has to do.
+      if (!this.#held)
+        for (const followed of this.#followed) if (isOver(followed)) this.#followed.release(followed, followed.ending);
       throw error;
     });
     if (this.#sessionPushes === pushesBefore) this.session = transcript.session;
@@ -127,7 +130,7 @@ export class Runs {
     }
     followed.ending = ending;
     const heardWhole = live.saved.origin === 'user' && !this.unread && !this.#readWhenIdle;
-    if (heardWhole && (ending.outcome !== 'done' || hasContent(live.reply))) this.#followed.release(followed, ending);
+    if (heardWhole && isOver(followed)) this.#followed.release(followed, ending);
     else this.unread = true;
   }
 
@@ -138,5 +141,9 @@ export class Runs {
     return adopting;
   }
 }
+
+/** An end with nothing said proves little: an error may follow it, or the message may have been queued. */
+const isOver = ({ live, ending }: Followed): boolean =>
+  ending !== undefined && (ending.outcome !== 'done' || hasContent(live.reply));
 
 const isRough = (reply: Reply): boolean => reply.parts.some((part) => part.kind === 'text' && part.rough);
