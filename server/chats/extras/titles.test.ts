@@ -1,6 +1,12 @@
 import { expect, test } from 'vitest';
 import { isPlaceholder } from '../../openwebui/titles.ts';
-import { titleFrom, titleRequest } from './titles.ts';
+import { emptyReply } from '../../reply/reply.ts';
+import { readValves } from '../../settings/valve-schema.ts';
+import { ChatStore } from '../../store/chats.ts';
+import { Database } from '../../store/database.ts';
+import { OpeningStore } from '../../store/openings.ts';
+import { LiveReply, type SavedReply } from '../live-reply.ts';
+import { nameChat, titleFrom } from './titles.ts';
 
 test.each([
   ['"🍵 Brewing tea"\nHope that helps!', '🍵 Brewing tea'],
@@ -12,15 +18,48 @@ test.each([
   expect(titleFrom(answer)).toBe(title);
 });
 
-test('only a second message asks for a title, with the start of each side', () => {
-  const exchange = [
-    { role: 'user', text: 'q'.repeat(1000) },
-    { role: 'assistant', text: 'a'.repeat(1000) },
-  ] as const;
-  expect(titleRequest({ kind: 'message', history: [...exchange] })).toMatch(/\nUser: q{400}\n\nAssistant: a{400}$/);
-  expect(titleRequest({ kind: 'message', history: [] })).toBeUndefined();
-  expect(titleRequest({ kind: 'message', history: [...exchange, ...exchange] })).toBeUndefined();
-  expect(titleRequest({ kind: 'continue', history: [...exchange] })).toBeUndefined();
+function chat() {
+  const database = new Database();
+  new ChatStore(database).use('key', 'chat', 'owner', true);
+  const openings = new OpeningStore(database);
+  const asked: string[] = [];
+  const request = async (_method: string, { message }: { message: string }) => {
+    asked.push(message.slice(message.indexOf('User:')));
+    return { result: { payloads: [] } };
+  };
+  const context = {
+    link: { request },
+    host: { call: async () => ({ title: 'New Chat', first_messages: [] }) },
+    catalog: { hasAgent: () => true },
+    valves: { current: readValves({}).valves },
+  };
+  async function say(text: string, answer: string, ...earlier: string[]) {
+    const history = earlier.map((said, index) => ({ role: index % 2 ? 'assistant' : 'user', text: said }));
+    const turn = { kind: 'message', text, history, follows: earlier.length > 0 ? 'reply' : null };
+    const live = new LiveReply({ chatId: 'chat', sessionKey: 'key', turn, reply: emptyReply } as SavedReply, () => {});
+    const named = nameChat(context as never, openings, live);
+    live.apply({ type: 'paragraph', text: answer }, { type: 'end', outcome: 'done' });
+    await named;
+  }
+  return { asked, say };
+}
+
+test('only the second message asks for a title, with the start of what the agent got and said', async () => {
+  const { asked, say } = chat();
+  await say('Before an edit', 'Old');
+  await say('q'.repeat(1000), 'a'.repeat(1000));
+  expect(asked).toEqual([]);
+
+  await say('Second', 'Two', 'As typed, before a filter', 'One');
+  await say('Third', 'Three', 'As typed, before a filter', 'One', 'Second', 'Two');
+  expect(asked).toEqual([`User: ${'q'.repeat(400)}\n\nAssistant: ${'a'.repeat(400)}`]);
+});
+
+test('a first message that a filter refused is no part of the title', async () => {
+  const { asked, say } = chat();
+  await say('Allowed', 'Yes', 'Refused', '');
+  await say('Next', 'Yes', 'Refused', '', 'Allowed', 'Yes');
+  expect(asked).toEqual(['User: Allowed\n\nAssistant: Yes']);
 });
 
 test.each([

@@ -1,25 +1,18 @@
 import { askOnce } from '../../gateway/ask-once.ts';
 import { isSavedChat } from '../../openwebui/names.ts';
 import { placeholderTitle, replaceTitle } from '../../openwebui/titles.ts';
+import { textOf } from '../../reply/fold.ts';
 import { shownText } from '../../reply/shown-text.ts';
-import type { MarkStore } from '../../store/marks.ts';
+import type { Opening, OpeningStore } from '../../store/openings.ts';
 import type { ChatContext } from '../context.ts';
-import type { LiveReply } from '../live-reply.ts';
-import type { Turn } from '../turn.ts';
+import type { LiveReply, SavedReply } from '../live-reply.ts';
 
 const QUOTED_CHARACTERS = 400;
 const MOST_TITLE_CHARACTERS = 80;
 const INSTRUCTION =
   'Write a title for the conversation below: one fitting emoji, then three to five words in its language. Answer with the title alone.';
 
-/** Undefined unless this is the user's second message. */
-export function titleRequest({ kind, history }: Pick<Turn, 'kind' | 'history'>): string | undefined {
-  const asked = history.filter(({ role }) => role === 'user');
-  const answer = history.find(({ role }) => role === 'assistant');
-  if (kind !== 'message' || asked.length > 1 || !answer) return undefined;
-  const quote = (text = ''): string => text.trim().slice(0, QUOTED_CHARACTERS).toWellFormed();
-  return `${INSTRUCTION}\n\nUser: ${quote(asked[0]?.text)}\n\nAssistant: ${quote(answer.text)}`;
-}
+const quote = (text: string): string => text.trim().slice(0, QUOTED_CHARACTERS).toWellFormed();
 
 export function titleFrom(answer: string): string {
   const [line = ''] = shownText(answer, true).split('\n');
@@ -36,16 +29,29 @@ export function titleFrom(answer: string): string {
   return title.trim();
 }
 
-/** Titles a chat from its first exchange, unless anyone else has named it by the time the title is ready. */
-export async function nameChat(context: ChatContext, marks: MarkStore, { saved }: LiveReply): Promise<void> {
-  const { link, host, messages, catalog, valves } = context;
-  const { AUTO_TITLE, TITLE_GEN_AGENT_ID: agentId } = valves.current;
-  const request = AUTO_TITLE && isSavedChat(saved.chatId) && saved.turn && titleRequest(saved.turn);
-  if (!request || !catalog.hasAgent(agentId) || !marks.claim(saved, 'title')) return;
+/**
+ * Notes a chat's first exchange, and titles the chat at its second message. The history that comes with that one will
+ * not do: it has the first message as typed, which a filter may have changed or refused.
+ */
+export async function nameChat(context: ChatContext, openings: OpeningStore, live: LiveReply): Promise<void> {
+  const { turn, chatId, sessionKey } = live.saved;
+  if (turn?.kind !== 'message' || !isSavedChat(chatId)) return;
+  const opening = turn.follows ? openings.take(chatId) : undefined;
+  if (!context.valves.current.AUTO_TITLE) return;
+  if (opening) return writeTitle(context, live.saved, opening);
+  if (turn.history.some(({ role, text }) => role === 'assistant' && text.trim())) return;
 
-  const placeholder = await placeholderTitle(host, saved);
+  openings.ask(sessionKey, quote(turn.text));
+  await live.until(() => live.ended, context.closing);
+  openings.answer(sessionKey, quote(textOf(live.reply)));
+}
+
+async function writeTitle(context: ChatContext, saved: SavedReply, { asked, answered }: Opening): Promise<void> {
+  const { link, host, messages, catalog, valves } = context;
+  const agentId = valves.current.TITLE_GEN_AGENT_ID;
+  const placeholder = catalog.hasAgent(agentId) ? await placeholderTitle(host, saved) : undefined;
   if (placeholder === undefined) return;
-  const title = titleFrom(await askOnce(link, agentId, request));
+  const title = titleFrom(await askOnce(link, agentId, `${INSTRUCTION}\n\nUser: ${asked}\n\nAssistant: ${answered}`));
   if (title && (await replaceTitle(host, saved, placeholder, title)))
     await messages.emit(saved, [{ type: 'chat:title', data: title }]);
 }

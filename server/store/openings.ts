@@ -1,0 +1,36 @@
+import type { Database } from './database.ts';
+
+/** The start of each side of a chat's first exchange. */
+export type Opening = { asked: string; answered: string };
+
+const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?)';
+
+/** Holds a chat's opening from its first message until its second, which makes a title of it. */
+export class OpeningStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+    database.define(`
+      CREATE TABLE IF NOT EXISTS openings (
+        session_key TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, asked TEXT NOT NULL, answered TEXT NOT NULL
+      ) WITHOUT ROWID
+    `);
+  }
+
+  ask(sessionKey: string, text: string): void {
+    this.#database.run(
+      "INSERT OR REPLACE INTO openings SELECT key, ?, '' FROM sessions WHERE key = ?",
+      text,
+      sessionKey,
+    );
+  }
+
+  answer(sessionKey: string, text: string): void {
+    this.#database.run('UPDATE openings SET answered = ? WHERE session_key = ?', text, sessionKey);
+  }
+
+  take(chatId: string): Opening | undefined {
+    return this.#database.all<Opening>(`DELETE FROM openings WHERE ${IN_CHAT} RETURNING asked, answered`, chatId)[0];
+  }
+}
