@@ -14,7 +14,7 @@ export type Trimmings = { statuses: readonly string[]; embeds: readonly string[]
 const nothing = z.unknown();
 /** Shorter than the five minutes after which `fetch` gives up by itself. */
 const LONGEST_SETTLE_MS = 240_000;
-const MOST_ANCESTORS = 1000;
+export const MOST_ANCESTORS = 1000;
 
 const where = ({ chatId, ownerId, messageId }: MessageAddress): object => ({
   chat_id: chatId,
@@ -88,6 +88,11 @@ export class Messages {
   ancestors(address: MessageAddress): Promise<{ id: string; role: string }[]> {
     const schema = z.array(z.object({ id: z.string(), role: z.string().catch('') }));
     return this.#host.call('ancestors', { ...where(address), limit: MOST_ANCESTORS }, schema);
+  }
+
+  /** Whether this reply comes of an edit or a regeneration. */
+  replaces(address: MessageAddress): Promise<boolean> {
+    return this.#host.call('replaces', where(address), z.boolean());
   }
 
   output(address: MessageAddress): Promise<object[]> {

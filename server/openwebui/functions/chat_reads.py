@@ -36,6 +36,17 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
 
 
 @operation
+async def replaces(request: Request, chat_id: str, owner_id: str, message_id: str) -> bool:
+    """Whether a reply's question has another version, or more replies than it has models."""
+    await require_chat(chat_id, owner_id)
+    messages = await get_messages(chat_id) or {}
+    question = messages.get(messages.get(message_id, {}).get("parentId"), {})
+    parents = [message.get("parentId") for message in messages.values()]
+    versions, replies = parents.count(question.get("parentId")), parents.count(question.get("id"))
+    return bool(question) and (versions > 1 or replies > len(question.get("models") or [None]))
+
+
+@operation
 async def origin(request: Request, chat_id: str, owner_id: str) -> str | None:
     """The chat that this one claims to be a copy of."""
     await require_chat(chat_id, owner_id)
