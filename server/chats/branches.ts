@@ -1,12 +1,11 @@
-import { isRefusal } from '../gateway/link.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
-import { reasonOf } from '../log.ts';
-import { HostError } from '../openwebui/host.ts';
-import { isSavedChat } from '../openwebui/names.ts';
+import { finalRefusal } from '../gateway/sessions.ts';
 import type { TurnRecord } from '../store/turns.ts';
 import type { ChatContext } from './context.ts';
+import { adoptSession, forkOrigin } from './inheritance.ts';
 import type { SavedReply } from './live-reply.ts';
-import type { Turn } from './turn.ts';
+import { ALL, findMeeting } from './meeting.ts';
+import { isCommand, type Turn } from './turn.ts';
 
 /** How a session stands to the chat's visible branch, once it has been moved as close as it can get. */
 export type Alignment = {
@@ -16,10 +15,9 @@ export type Alignment = {
   outOfStep: boolean;
 };
 
-/** The last turn that session and branch share. Undefined is the start of the session. */
-type Meeting = { turn: TurnRecord | undefined; unseen: number };
-
-const ALL = Number.POSITIVE_INFINITY;
+const RESET_COMMAND = /^\s*\/(new|reset(?!\s+soft))(\s|$)/i;
+const WAS_RESET = 'the session was reset since';
+const IN_STEP: Alignment = { unseen: 0, outOfStep: false };
 
 /** Rewinds, switches or forks the session, so that the agent's context is the branch that the turn continues. */
 export async function align(
@@ -30,103 +28,68 @@ export async function align(
 ): Promise<Alignment> {
   const { turns, log } = context;
   const { sessionKey } = saved;
-  if (!session) turns.lose(sessionKey);
-  // A session that was in use before we knew it is taken to match its chat.
-  if (session?.lastRunId && turns.isUntouched(sessionKey, saved.id)) return { unseen: 0, outOfStep: false };
-  if (turn.follows === undefined) return { unseen: session ? 0 : ALL, outOfStep: false };
+  const { follows } = turn;
+  const resets = RESET_COMMAND.test(turn.text);
+  // No rewind or switch gets back past a reset.
+  if (!session || resets) turns.lose(sessionKey);
+  if (resets) return IN_STEP;
+  if (follows === undefined) return turns.head(sessionKey) ? IN_STEP : { unseen: ALL, outOfStep: false };
 
-  if (!session && turn.follows) await forkOrigin(context, saved);
-  const meeting = await findMeeting(context, saved, turn.follows);
-  try {
-    await moveTo(context, sessionKey, meeting.turn);
-    return { unseen: meeting.unseen, outOfStep: false };
-  } catch (error) {
-    if (!isRefusal(error) && !(error instanceof RangeError)) throw error;
-    log.warn({ sessionKey }, `Could not move the session to the chat's branch: ${reasonOf(error)}`);
-    return { unseen: ALL, outOfStep: true };
-  }
+  if (!session && follows) await forkOrigin(context, saved, follows);
+  else if ((session?.lastRunId ?? session?.activeLeafEntryId) && !turns.hasEntered(sessionKey))
+    await adoptSession(context, saved, follows);
+
+  const meeting = await findMeeting(context, saved, follows);
+  const sinceReset = messagesSinceReset(turn);
+  const obstacle = await moveTo(context, sessionKey, sinceReset < meeting.unseen ? undefined : meeting.turn).catch(
+    (error: unknown) => finalRefusal(error) ?? Promise.reject(error),
+  );
+  if (obstacle) log.warn({ sessionKey }, `Could not move the session to the chat's branch: ${obstacle}`);
+  const outOfStep = obstacle !== undefined;
+  const unseen = Math.min(outOfStep ? ALL : meeting.unseen, sinceReset);
+
+  // Nothing can go in front of a command, so what the agent missed is left for the next message to bring.
+  const postponed = unseen > 0 && isCommand(turn);
+  turns.prepare(saved, postponed ? 'outdated' : 'outside', unseen > 0 ? meeting.missedIds : []);
+  return { unseen, outOfStep };
 }
 
-async function findMeeting(context: ChatContext, saved: SavedReply, follows: string | null): Promise<Meeting> {
-  if (follows === null) return { turn: undefined, unseen: 0 };
-  const shared = (messageId: string): TurnRecord | undefined => {
-    let turn = context.turns.ofMessage(saved.chatId, messageId);
-    // Replies that the agent started lie in the session wherever the turn before them does.
-    while (turn?.userMessageId === null && turn.aboveId) turn = context.turns.ofMessage(saved.chatId, turn.aboveId);
-    return turn?.standing === 'inside' && turn.sessionKey === saved.sessionKey ? turn : undefined;
-  };
-  const direct = shared(follows);
-  if (direct) return { turn: direct, unseen: 0 };
-
-  let unseen = 0;
-  for (const message of await unlessHostFails(saved, [], () =>
-    context.messages.ancestors({ ...saved, messageId: follows }),
-  )) {
-    const turn = shared(message.id);
-    if (turn) return { turn, unseen };
-    if (message.role === 'user') unseen += 1;
-  }
-  return { turn: undefined, unseen: ALL };
+/** What the user wiped with `/new` must not come back as text. */
+function messagesSinceReset({ history }: Turn): number {
+  const said = history.filter(({ role }) => role === 'user').reverse();
+  const count = said.findIndex(({ text }) => RESET_COMMAND.test(text));
+  return count < 0 ? ALL : count;
 }
 
+/** Makes `target` the session's last turn, or says what stands in the way. Undefined is the start of the session. */
 async function moveTo(
   { turns, sessions }: ChatContext,
   sessionKey: string,
   target: TurnRecord | undefined,
-): Promise<void> {
+): Promise<string | undefined> {
   const head = turns.head(sessionKey);
-  if (head?.id === target?.id) return;
-  if (head) turns.setLeaf(head, (await sessions.activeLeaf(sessionKey)) ?? null);
+  if (head?.id === target?.id) return undefined;
+  const leafId = await sessions.activeLeaf(sessionKey);
+  if (head) turns.setLeaf(head, leafId ?? null);
+  // The Gateway accepts a move to before a reset, and ignores it.
+  const isStuck = async (): Promise<boolean> =>
+    leafId !== undefined && leafId === (await sessions.activeLeaf(sessionKey));
 
-  let line = turns.lineOf(head);
-  if (target && !line.some((turn) => turn.id === target.id)) {
+  let firstDropped = turns.firstAfter(target, head);
+  if (target && !firstDropped) {
     // The Gateway switches only to the tip of a branch.
     let tip = target;
     for (let next = turns.newestAfter(tip); next; next = turns.newestAfter(tip)) tip = next;
-    if (!tip.leafId) throw new RangeError('The end of that branch is unknown');
+    if (!tip.leafId) return 'the end of that branch is unknown';
     await sessions.switchBranch(sessionKey, tip.leafId);
+    if (await isStuck()) return WAS_RESET;
     turns.setHead(sessionKey, tip.id);
-    line = turns.lineOf(tip);
+    firstDropped = turns.firstAfter(target, tip);
   }
-  const firstDropped = line.find((turn) => turn.previous === (target?.id ?? null));
-  if (!firstDropped?.entryId) return;
+  if (!firstDropped) return undefined;
+  if (!firstDropped.entryId) return 'that message is older than our record of the session';
   await sessions.rewind(sessionKey, firstDropped.entryId);
+  if (await isStuck()) return WAS_RESET;
   turns.setHead(sessionKey, target?.id ?? null);
-}
-
-/** A clone names its original itself, so only the same user's session of the same agent is forked. */
-async function forkOrigin(context: ChatContext, saved: SavedReply): Promise<void> {
-  const { chatStore, turns, sessions } = context;
-  const origin = await unlessHostFails(saved, null, () => context.messages.origin(saved));
-  const agentOf = (key: string): string | undefined => key.split(':')[1];
-  const source = chatStore
-    .sessionsOf(origin ?? '')
-    .find(
-      ({ key, ownerId }) =>
-        ownerId === saved.ownerId && ownerId === saved.userId && agentOf(key) === agentOf(saved.sessionKey),
-    );
-  const line = source ? turns.lineOf(turns.head(source.key)) : [];
-  if (!source || line.length === 0) return;
-  try {
-    await sessions.fork(source.key, saved.sessionKey);
-  } catch (error) {
-    if (isRefusal(error)) return context.log.warn(`Could not fork the session of a cloned chat: ${error.message}`);
-    throw error;
-  }
-  turns.copyLine(line, saved.sessionKey);
-  chatStore.setModel(saved.sessionKey, source.model);
-  chatStore.markRead(saved.sessionKey, (await sessions.describe(saved.sessionKey))?.updatedAt ?? 0);
-}
-
-/** Without the host function the chat cannot be read, and the agent gets its recent text instead. */
-async function unlessHostFails<Result>(
-  saved: SavedReply,
-  otherwise: Result,
-  read: () => Promise<Result>,
-): Promise<Result> {
-  if (!isSavedChat(saved.chatId)) return otherwise;
-  return read().catch((error: unknown) => {
-    if (error instanceof HostError) return otherwise;
-    throw error;
-  });
+  return undefined;
 }

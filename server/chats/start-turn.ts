@@ -7,7 +7,8 @@ import { compose } from './compose.ts';
 import type { ChatContext } from './context.ts';
 import type { LiveReply } from './live-reply.ts';
 import { moveAfterAgentReplies } from './stale-send.ts';
-import { isCommand, type Turn } from './turn.ts';
+import { thinkingFor } from './thinking.ts';
+import type { Turn } from './turn.ts';
 
 const OUT_OF_STEP =
   "The agent's memory could not be set back to this point of the chat. It was told what changed, and may still recall the other messages.";
@@ -19,7 +20,7 @@ export async function prepareTurn(
   turn: Turn,
   session: SessionRow | undefined,
 ): Promise<Send> {
-  const { sessions, chatStore, turns, catalog, log } = context;
+  const { sessions, chatStore, catalog, log } = context;
   const { saved } = live;
   const { sessionKey } = saved;
 
@@ -31,9 +32,6 @@ export async function prepareTurn(
 
   const alignment = await align(context, saved, turn, session);
   if (alignment.outOfStep) live.apply(note('out-of-step', OUT_OF_STEP));
-  // Nothing can go in front of a command, so what the agent missed is left for the next message to bring.
-  if (alignment.unseen > 0 && isCommand(turn)) turns.markOutdated(sessionKey, saved.id);
-  else if (alignment.unseen > 0) turns.markSeeded(sessionKey, saved.id);
 
   // Only a change in the picker is applied, so a model chosen with `/model` stays.
   const { model } = catalog.resolve(turn.modelId);
@@ -41,5 +39,6 @@ export async function prepareTurn(
     await sessions.setModel(sessionKey, model);
     chatStore.setModel(sessionKey, model);
   }
-  return compose(context, live, turn, alignment);
+  const thinking = await thinkingFor(context, live, turn);
+  return { ...(await compose(context, live, turn, alignment)), ...thinking };
 }

@@ -19,6 +19,8 @@ export type Send = {
 
 const anything = z.unknown();
 const LIST_PAGE = 200;
+/** A rewind or switch that met a run, perhaps one that was just stopped. The Gateway does not mark these as retryable. */
+const PASSING_REFUSAL = /unavailable while the agent is working|; retry (rewind|switch)/;
 
 /** The Gateway's sessions: their pushes, parsed once for every listener, and what can be done to one. */
 export class Sessions extends EventEmitter<{ push: [Push] }> {
@@ -120,5 +122,5 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
 
 /** The Gateway's reason, if it said no for good. Undefined if the request is worth making again. */
 export function finalRefusal(error: unknown): string | undefined {
-  return isRefusal(error) && !error.retryable ? error.message : undefined;
+  return isRefusal(error) && !error.retryable && !PASSING_REFUSAL.test(error.message) ? error.message : undefined;
 }

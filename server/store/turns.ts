@@ -18,17 +18,26 @@ export type TurnRecord = {
   standing: 'outside' | 'inside' | 'outdated';
   /** The turn before it in the session. */
   previous: string | null;
-  /** Its user row in the transcript, which a rewind needs. */
+  /** Its user row in the transcript, which a rewind needs. Null until that is stored, and empty once it is lost. */
   entryId: string | null;
   /** The tip of its branch when the session left it, which a branch switch needs. */
   leafId: string | null;
 };
 
 type NewTurn = Pick<TurnRecord, 'id' | 'sessionKey' | 'messageId' | 'userMessageId' | 'aboveId' | 'model'>;
+type TurnKey = Pick<TurnRecord, 'sessionKey' | 'id'>;
+
+/** Stands for all that a session held before we knew it. It has no row to rewind to. */
+const ADOPTED = 'adopted';
+const SECOND_TRY = '-again';
+
+/** The Gateway runs an id only once, so a turn that is sent a second time needs another. */
+export const secondTryOf = (id: string): string => id + SECOND_TRY;
 
 const COLUMNS = `id, session_key AS sessionKey, message_id AS messageId, user_message_id AS userMessageId,
   above_id AS aboveId, model, standing, previous, entry_id AS entryId, leaf_id AS leafId`;
-const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?)';
+const ENTERED = `(entry_id != '' OR id = '${ADOPTED}')`;
+const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?1)';
 
 export class TurnStore {
   readonly #database: Database;
@@ -39,14 +48,17 @@ export class TurnStore {
       CREATE TABLE IF NOT EXISTS turns (
         session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, id TEXT NOT NULL,
         message_id TEXT NOT NULL, user_message_id TEXT, above_id TEXT, model TEXT NOT NULL,
-        standing TEXT NOT NULL DEFAULT 'outside', seeded INTEGER NOT NULL DEFAULT 0,
-        previous TEXT, entry_id TEXT, leaf_id TEXT,
+        standing TEXT NOT NULL DEFAULT 'outside', previous TEXT, entry_id TEXT, leaf_id TEXT,
         UNIQUE (session_key, id)
       );
       CREATE INDEX IF NOT EXISTS turns_in_order ON turns (session_key);
       CREATE INDEX IF NOT EXISTS turns_by_message ON turns (session_key, message_id);
       CREATE INDEX IF NOT EXISTS turns_by_above ON turns (session_key, above_id);
       CREATE INDEX IF NOT EXISTS turns_by_previous ON turns (session_key, previous);
+      CREATE TABLE IF NOT EXISTS recapped (
+        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, turn_id TEXT NOT NULL, message_id TEXT NOT NULL,
+        PRIMARY KEY (session_key, turn_id, message_id)
+      ) WITHOUT ROWID;
     `);
   }
 
@@ -62,18 +74,18 @@ export class TurnStore {
     return this.#newest('session_key = ? AND id = ?', sessionKey, id);
   }
 
-  /** Continue Response adds a second turn to a message; this is the last. */
+  /** Continue Response adds further turns to a message. This is the last that reached the session, if any did. */
   ofMessage(chatId: string, messageId: string): TurnRecord | undefined {
-    return this.#newest(`${IN_CHAT} AND message_id = ?`, chatId, messageId);
+    const condition = `${IN_CHAT} AND message_id = ?`;
+    return this.#newest(`${condition} AND ${ENTERED}`, chatId, messageId) ?? this.#newest(condition, chatId, messageId);
   }
 
   latest(sessionKey: string): TurnRecord | undefined {
     return this.#newest('session_key = ?', sessionKey);
   }
 
-  /** The session has had no turn of ours but this one. */
-  isUntouched(sessionKey: string, id: string): boolean {
-    return this.#newest('session_key = ? AND id != ?', sessionKey, id) === undefined;
+  hasEntered(sessionKey: string): boolean {
+    return this.#newest(`session_key = ? AND ${ENTERED}`, sessionKey) !== undefined;
   }
 
   /** The replies to every user's message under `messageId`, and those that the agent put there. */
@@ -81,12 +93,33 @@ export class TurnStore {
     return this.#database.all(`SELECT ${COLUMNS} FROM turns WHERE ${IN_CHAT} AND above_id IS ?`, chatId, messageId);
   }
 
-  moveUnder({ sessionKey, id }: Pick<TurnRecord, 'sessionKey' | 'id'>, aboveId: string): void {
+  moveUnder({ sessionKey, id }: TurnKey, aboveId: string): void {
     this.#database.run('UPDATE turns SET above_id = ? WHERE session_key = ? AND id = ?', aboveId, sessionKey, id);
   }
 
-  markSeeded(sessionKey: string, id: string): void {
-    this.#database.run('UPDATE turns SET seeded = 1 WHERE session_key = ? AND id = ?', sessionKey, id);
+  /** The turn is about to be sent, with the text of these earlier messages. */
+  prepare(turn: TurnKey, standing: 'outside' | 'outdated', recappedIds: string[]): void {
+    const head = this.head(turn.sessionKey);
+    // A first try that could not be rewound.
+    if (head?.id === turn.id) this.setHead(turn.sessionKey, head.previous);
+    this.#database.run(
+      'UPDATE turns SET standing = ?, previous = NULL, entry_id = NULL WHERE session_key = ? AND id = ?',
+      ...[standing, turn.sessionKey, turn.id],
+    );
+    this.#database.run(
+      'INSERT OR IGNORE INTO recapped SELECT sessions.key, ?, value FROM sessions, json_each(?) WHERE sessions.key = ?',
+      ...[turn.id, JSON.stringify(recappedIds), turn.sessionKey],
+    );
+  }
+
+  /** The session holds `heldIds`, up to `lastId`, from before `current`. */
+  adopt(current: TurnKey & { model: string }, lastId: string, heldIds: string[]): void {
+    const { sessionKey, model } = current;
+    this.add({ sessionKey, id: ADOPTED, messageId: lastId, userMessageId: '', aboveId: null, model });
+    this.prepare({ sessionKey, id: ADOPTED }, 'outside', heldIds);
+    this.#database.run("UPDATE turns SET standing = 'inside' WHERE session_key = ? AND id = ?", sessionKey, ADOPTED);
+    this.setHead(sessionKey, ADOPTED);
+    this.#makeLatest(current);
   }
 
   /** The last turn of the session's active branch. */
@@ -99,7 +132,8 @@ export class TurnStore {
   }
 
   /** The transcript has this turn's user row, so the turn is the new end of the active branch. */
-  enter(sessionKey: string, id: string, entryId: string): void {
+  enter(sessionKey: string, runId: string, entryId: string): void {
+    const id = runId.endsWith(SECOND_TRY) ? runId.slice(0, -SECOND_TRY.length) : runId;
     if (this.get(sessionKey, id)?.entryId !== null) return;
     this.#database.run(
       `UPDATE turns SET standing = iif(standing = 'outside', 'inside', standing), entry_id = ?3,
@@ -109,66 +143,92 @@ export class TurnStore {
     this.setHead(sessionKey, id);
   }
 
-  markOutdated(sessionKey: string, id: string): void {
-    this.#database.run("UPDATE turns SET standing = 'outdated' WHERE session_key = ? AND id = ?", sessionKey, id);
-  }
-
   setLeaf({ sessionKey, id }: TurnRecord, leafId: string | null): void {
     this.#database.run('UPDATE turns SET leaf_id = ? WHERE session_key = ? AND id = ?', leafId, sessionKey, id);
   }
 
-  /** The turn and those before it in the session, nearest first. */
-  lineOf(turn: TurnRecord | undefined): TurnRecord[] {
-    const line: TurnRecord[] = [];
-    for (let at = turn; at; at = at.previous ? this.get(at.sessionKey, at.previous) : undefined) line.push(at);
-    return line;
+  /** The turn that comes right after `earlier` on the way to `later`. Without `earlier`, the first on that way. */
+  firstAfter(earlier: TurnRecord | undefined, later: TurnRecord | undefined): TurnRecord | undefined {
+    let turn = later;
+    while (turn && turn.previous !== (earlier?.id ?? null))
+      turn = turn.previous ? this.get(turn.sessionKey, turn.previous) : undefined;
+    return turn;
   }
 
   newestAfter({ sessionKey, id }: TurnRecord): TurnRecord | undefined {
     return this.#newest('session_key = ? AND previous = ?', sessionKey, id);
   }
 
-  /** A fork has the same transcript rows, and a cloned chat the same message ids. */
-  copyLine(line: TurnRecord[], sessionKey: string): void {
-    for (const turn of line.toReversed()) {
-      this.#database.run(
-        `INSERT OR IGNORE INTO turns SELECT ?, id, message_id, user_message_id, above_id, model, standing, seeded,
-         previous, entry_id, NULL FROM turns WHERE session_key = ? AND id = ?`,
-        ...[sessionKey, turn.sessionKey, turn.id],
-      );
-    }
-    this.setHead(sessionKey, line[0]?.id ?? null);
+  /** A fork has the same transcript rows as the source's active branch, and a cloned chat the same message ids. */
+  copyBranch(sourceKey: string, current: TurnKey): void {
+    const head = this.head(sourceKey)?.id ?? null;
+    const fields = 'id, message_id, user_message_id, above_id, model, standing, previous, entry_id';
+    this.#database.run(
+      `WITH RECURSIVE branch (id) AS (
+         SELECT ?3 UNION SELECT previous FROM branch JOIN turns ON session_key = ?1 AND turns.id = branch.id
+       )
+       INSERT OR REPLACE INTO turns (session_key, ${fields})
+       SELECT ?2, ${fields} FROM turns WHERE session_key = ?1 AND id IN branch ORDER BY rowid`,
+      ...[sourceKey, current.sessionKey, head],
+    );
+    this.#database.run(
+      'INSERT OR IGNORE INTO recapped SELECT ?, turn_id, message_id FROM recapped WHERE session_key = ?',
+      ...[current.sessionKey, sourceKey],
+    );
+    this.setHead(current.sessionKey, head);
+    this.#makeLatest(current);
   }
 
-  /** Every turn that has a deleted message in its context: as a turn before it, or possibly in text that it was given. */
+  /** Open WebUI deletes a message together with its children. */
   outdate(chatId: string, messageId: string): void {
     this.#database.run(
       `DELETE FROM turns WHERE ${IN_CHAT} AND message_id = ? AND user_message_id IS NULL`,
-      chatId,
-      messageId,
+      ...[chatId, messageId],
     );
-    this.#database.run(
-      `WITH RECURSIVE
-         in_chat AS (SELECT rowid AS position, * FROM turns WHERE session_key IN (SELECT key FROM sessions WHERE chat_id = ?1)),
-         deleted AS (SELECT * FROM in_chat WHERE ?2 IN (message_id, user_message_id)),
-         affected (session_key, id) AS (
-           SELECT session_key, id FROM deleted
-           UNION SELECT session_key, id FROM in_chat WHERE seeded AND position > coalesce((SELECT min(position) FROM deleted), 0)
-           UNION SELECT turns.session_key, turns.id FROM turns JOIN affected
-             ON turns.session_key = affected.session_key AND turns.previous = affected.id
-         )
-       UPDATE turns SET standing = 'outdated' WHERE (session_key, id) IN affected`,
+    this.#outdateFrom(
+      `SELECT session_key, id FROM turns WHERE ${IN_CHAT} AND ?2 IN (message_id, user_message_id, above_id)
+       UNION SELECT session_key, turn_id FROM recapped WHERE ${IN_CHAT} AND message_id = ?2`,
       ...[chatId, messageId],
     );
   }
 
-  /** The Gateway no longer has the session. */
+  /** Every turn in the session that has any other message than these. */
+  outdateAllBut(sessionKey: string, messageIds: string[]): void {
+    const kept = "(SELECT value FROM json_each(?2) UNION SELECT '')";
+    this.#outdateFrom(
+      `SELECT session_key, id FROM turns WHERE session_key = ?1 AND ${ENTERED} AND user_message_id NOT IN ${kept}
+       UNION SELECT session_key, turn_id FROM recapped WHERE session_key = ?1 AND message_id NOT IN ${kept}`,
+      ...[sessionKey, JSON.stringify(messageIds)],
+    );
+  }
+
+  /** The Gateway no longer has the session, or is about to reset it. */
   lose(sessionKey: string): void {
+    this.#database.run('DELETE FROM turns WHERE session_key = ? AND id = ?', sessionKey, ADOPTED);
     this.#database.run(
-      "UPDATE turns SET standing = 'outside', previous = NULL, entry_id = NULL, leaf_id = NULL WHERE session_key = ?",
+      `UPDATE turns SET standing = iif(standing = 'inside', 'outside', standing), previous = NULL, entry_id = '',
+       leaf_id = NULL WHERE session_key = ? AND entry_id != ''`,
       sessionKey,
     );
     this.setHead(sessionKey, null);
+  }
+
+  /** The selected turns, and all that come after them in their session. */
+  #outdateFrom(selection: string, ...values: string[]): void {
+    this.#database.run(
+      `WITH RECURSIVE affected (session_key, id) AS (
+         ${selection}
+         UNION SELECT turns.session_key, turns.id FROM affected JOIN turns
+           ON turns.session_key = affected.session_key AND turns.previous = affected.id
+       )
+       UPDATE turns SET standing = 'outdated' WHERE (session_key, id) IN affected`,
+      ...values,
+    );
+  }
+
+  #makeLatest({ sessionKey, id }: TurnKey): void {
+    const sql = 'UPDATE turns SET rowid = (SELECT max(rowid) + 1 FROM turns) WHERE session_key = ? AND id = ?';
+    this.#database.run(sql, sessionKey, id);
   }
 
   #newest(condition: string, ...values: string[]): TurnRecord | undefined {
