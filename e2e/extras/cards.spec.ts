@@ -5,7 +5,11 @@ import { exec, trimmedReply } from './support.ts';
 
 const spawn = (args: Record<string, unknown>) => ({ name: 'sessions_spawn', args });
 
-test('sub-agents get cards with their names, the start of their task and their outcome', async ({ chat, model }) => {
+test('sub-agents get cards with their names, the start of their task and their outcome', async ({
+  chat,
+  model,
+  owui,
+}) => {
   // Held, so that no result comes back as a further reply.
   const child = await model.script([[{ gate: 'never' }]]);
   const script = await model.script([
@@ -22,12 +26,13 @@ test('sub-agents get cards with their names, the start of their task and their o
     await expect
       .poll(() => cardsOf(chat))
       .toEqual(['🤖 Fly.io pricing: green', '🤖 Price Render.: green', '🤖 Stranger ❌: red']);
-    for (const card of [chat.toolCards.first(), chat.toolCards.last()]) await card.click({ position: { x: 5, y: 5 } });
-    await expect(chat.toolCards.first()).toContainText(/One\s+Two\s+Three\s+….*Started: Fly.io pricing/s);
-    await expect(chat.toolCards.first()).not.toContainText('Fourth');
+    await chat.toolCards.last().click();
     await expect(chat.toolCards.last()).toContainText(/Not started: \w+/);
   });
-  await chat.page.request.delete(`/api/v1/chats/${await chat.id()}`);
+  // A click on a started one opens its drawer instead.
+  const reply = await trimmedReply(chat, owui);
+  expect(reply.output?.[0]?.arguments).toBe(JSON.stringify({ task: 'One\nTwo\nThree\n…' }));
+  expect(outline(reply)[0]).toBe('🤖 Fly.io pricing → Started: Fly.io pricing');
 });
 
 test('an automatic compaction is marked once, with its sizes', async ({ chat, model, owui }) => {
