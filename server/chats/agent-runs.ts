@@ -1,9 +1,9 @@
-import { announcedChild, isAnnouncement, readChildResult } from '../gateway/announcements.ts';
+import { type AnnouncedChild, announcedChild, isAnnouncement, readChildResult } from '../gateway/announcements.ts';
 import type { StoredRun } from '../gateway/transcript.ts';
 import { DEFAULT_MODEL, PIPE_ID } from '../openwebui/names.ts';
 import { SUBAGENT_RESULT_TOOL, subagentName } from '../reply/card.ts';
 import { hasContent, textOf } from '../reply/fold.ts';
-import { emptyReply, type RunEvent } from '../reply/reply.ts';
+import { type Ending, emptyReply, type RunEvent } from '../reply/reply.ts';
 import type { SessionRecord } from '../store/chats.ts';
 import type { ChatContext } from './context.ts';
 import type { SavedReply } from './live-reply.ts';
@@ -41,12 +41,25 @@ export function endsWithText(run: StoredRun): boolean {
   );
 }
 
+const cardId = (child: AnnouncedChild): string => `result:${child.runId}`;
+
+/**
+ * An agent that nobody in the chat asked may stay silent, although claude-cli calls that an empty response. A Gateway
+ * that fails a silent parent delivers the result again, and only the first failure is shown.
+ */
+export function excuseSilence({ chatStore }: ChatContext, saved: SavedReply, ending: Ending): Ending {
+  if (saved.origin !== 'agent' || ending.outcome !== 'failed' || textOf(saved.reply) !== '') return ending;
+  const child = announcedChild(saved.runIds[0] ?? '');
+  const repeated = child && chatStore.knowsRun(saved.sessionKey, cardId(child)) && !hasContent(saved.reply);
+  return repeated || /empty response/i.test(ending.error ?? '') ? { type: 'end', outcome: 'done' } : ending;
+}
+
 /** The card for a sub-agent's result that its parent passed over in silence. Nothing if it has been shown before. */
 export async function silentParentCard(context: ChatContext, saved: SavedReply): Promise<RunEvent[]> {
   const child = announcedChild(saved.runIds[0] ?? '');
   if (!child || textOf(saved.reply) !== '') return [];
   // The Gateway can deliver one result several times.
-  const id = `result:${child.runId}`;
+  const id = cardId(child);
   if (context.chatStore.knowsRun(saved.sessionKey, id)) return [];
   const { label, task, text, failed } = await readChildResult(context.link, saved.sessionKey, child);
   context.chatStore.rememberRun(saved.sessionKey, id);

@@ -7,9 +7,11 @@ const MOST_RESUMES = 3;
 const QUOTED_REQUEST = 6000;
 const QUOTED_REPLY = 1500;
 
+export const isResume = (runId: string): boolean => /-resume-\d+$/.test(runId);
+
 /** The message that has the agent carry on with a cut reply. Undefined once that has been tried often enough. */
 export function resumeMessage({ id, sessionKey, runIds, reply, turn }: SavedReply): Send | undefined {
-  const attempt = runIds.filter((runId) => runId.startsWith(`${id}-resume-`)).length + 1;
+  const attempt = runIds.filter(isResume).length + 1;
   if (attempt > MOST_RESUMES) return undefined;
   // Some runtimes store nothing of a run that was cut, so the agent is reminded of both sides.
   const shown = textOf({ ...reply, parts: reply.parts.filter((part) => part.kind !== 'text' || !part.withdrawn) });

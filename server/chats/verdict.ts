@@ -1,13 +1,15 @@
+import { isAnnouncement } from '../gateway/announcements.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import type { StoredRun, Transcript } from '../gateway/transcript.ts';
 import { foldAll, hasContent } from '../reply/fold.ts';
 import { type Ending, emptyReply, type Reply } from '../reply/reply.ts';
 import type { SavedReply } from './live-reply.ts';
+import { isResume } from './resume.ts';
 
 /**
  * - `running`: its events will come.
  * - `unsent`: the Gateway never got the message.
- * - `recovering`: a restart cut it, and the Gateway will continue it.
+ * - `recovering`: a restart cut it, and the Gateway may still continue it.
  * - `resume`: a restart cut it, and the Gateway will not.
  */
 export type Verdict = 'running' | 'unsent' | 'recovering' | 'resume' | Ending;
@@ -17,11 +19,17 @@ export const wasKilled = (error: string | undefined): boolean =>
   /exited with (code (143|137)|signal)/i.test(error ?? '');
 
 /** The runs of a transcript that make up a reply: its own, and any with which the Gateway recovered it. */
-export function runsOf({ runIds }: Pick<SavedReply, 'runIds'>, { runs }: Pick<Transcript, 'runs'>): StoredRun[] {
+export function runsOf(
+  { runIds }: Pick<SavedReply, 'runIds'>,
+  { runs }: Pick<Transcript, 'runs'>,
+  cut: boolean,
+): StoredRun[] {
   const own = new Set<StoredRun>();
   let before: StoredRun | undefined;
   for (const run of runs) {
-    const recovers = run.prompt?.recovery && before && own.has(before);
+    // Some Gateways hide their order to continue, as they do a sub-agent's result.
+    const unprompted = !run.prompt && !run.delivered && !isAnnouncement(run.id ?? '');
+    const recovers = before && own.has(before) && (run.prompt?.recovery || (cut && unprompted && !before.closed));
     if (recovers || runIds.includes(run.id ?? '') || runIds.includes(run.prompt?.key ?? '')) own.add(run);
     if (!run.delivered) before = run;
   }
@@ -45,6 +53,12 @@ export function storedEnding(run: StoredRun): Ending {
   return last?.type === 'end' ? last : { type: 'end', outcome: 'done' };
 }
 
+/** Our message to carry on, if it never reached the Gateway. */
+export function lostResume({ runIds }: Pick<SavedReply, 'runIds'>, { runs, session }: Transcript): string | undefined {
+  const id = runIds.at(-1) ?? '';
+  return isResume(id) && session?.lastRunId !== id && !runs.some((run) => run.prompt?.key === id) ? id : undefined;
+}
+
 type Evidence = {
   saved: Pick<SavedReply, 'runIds' | 'origin' | 'reply'>;
   transcript: Transcript;
@@ -52,12 +66,14 @@ type Evidence = {
   heard: Ending | undefined;
   /** The Gateway has restarted since the run began. */
   cut: boolean;
+  /** The Gateway has had its time to continue the run. Its row does not say whether it is going to. */
+  overdue: boolean;
 };
 
-export function judge({ saved, transcript, heard, cut }: Evidence): Verdict {
+export function judge({ saved, transcript, heard, cut, overdue }: Evidence): Verdict {
   const { session, inFlight } = transcript;
   const currentId = saved.runIds.at(-1);
-  const runs = runsOf(saved, transcript);
+  const runs = runsOf(saved, transcript, cut);
   const last = runs.at(-1);
   const overtaken =
     last !== undefined && transcript.runs.findLast((run) => !run.delivered && !run.prompt?.steered) !== last;
@@ -76,17 +92,19 @@ export function judge({ saved, transcript, heard, cut }: Evidence): Verdict {
   // A restart also loses the messages that the Gateway had queued.
   if (!last && saved.origin === 'user' && !isLatest && (cut || !heard)) return 'unsent';
   if (heard) return heard;
+  if (!overtaken && session && lostResume(saved, transcript)) return 'resume';
   if (overtaken || !session)
     return { type: 'end', outcome: cut ? 'failed' : 'done', error: 'A restart of the Gateway cut this reply short.' };
   if (killed) return 'resume';
+  const awaited = cut && overdue ? 'resume' : 'recovering';
   switch (session.status) {
     case 'done':
       return { type: 'end', outcome: 'done' };
     case 'failed':
       return { type: 'end', outcome: 'failed', error: session.lastRunError };
     case 'killed':
-      return cut ? 'resume' : { type: 'end', outcome: 'stopped' };
+      return cut ? awaited : { type: 'end', outcome: 'stopped' };
     default:
-      return 'recovering';
+      return awaited;
   }
 }

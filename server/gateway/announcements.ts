@@ -3,6 +3,7 @@ import { foldAll, textOf } from '../reply/fold.ts';
 import { emptyReply } from '../reply/reply.ts';
 import type { GatewayLink } from './link.ts';
 import { maybeText } from './session-row.ts';
+import { taskOf } from './subagents.ts';
 import { readTranscript } from './transcript.ts';
 
 export type AnnouncedChild = { sessionKey: string; runId: string };
@@ -35,7 +36,7 @@ export async function readChildResult(
       foldAll(emptyReply, closing.slice(closing.findLastIndex((event) => event.type === 'tool-result') + 1)),
     );
     const failed = session.status === 'failed';
-    const task = runs[0]?.prompt?.text.split('[Subagent Task]').at(-1)?.replace(/^\W+/u, '');
+    const task = runs[0]?.prompt && taskOf(runs[0].prompt.text);
     return { label: session.label, task, text: (failed && session.lastRunError) || said, failed };
   }
   // A sub-agent spawned with `cleanup: "delete"` has no session left, but its task row stays.

@@ -80,13 +80,12 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
     case 'sessions.changed': {
       const frame = changedSchema.safeParse(payload).data;
       if (frame?.reason === 'delete') return { kind: 'deleted', sessionKey: frame.sessionKey };
-      if (!frame?.session) return undefined;
-      return {
-        kind: 'session',
-        sessionKey: frame.sessionKey,
-        session: frame.session,
-        unseenRows: frame.phase === 'message',
-      };
+      if (!frame) return undefined;
+      const { sessionKey, phase } = frame;
+      // Such an end still says `running`, and no settled row follows it.
+      const unsettled = phase === 'end' && frame.session?.hasActiveRun === undefined;
+      const session = frame.session ?? (unsettled ? sessionRowSchema.parse({ key: sessionKey }) : undefined);
+      return session && { kind: 'session', sessionKey, session, unseenRows: unsettled || phase === 'message' };
     }
     default:
       return undefined;

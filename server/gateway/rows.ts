@@ -16,6 +16,8 @@ export type Row = { entryId: string; at: number } & (
       recovery: boolean;
       /** It joined a run that was under way. */
       steered: boolean;
+      /** Claude Code's own copy of a prompt, which the Gateway did not recognise or keeps hidden. */
+      echo: boolean;
     }
   | {
       kind: 'output';
@@ -25,6 +27,8 @@ export type Row = { entryId: string; at: number } & (
       closes: boolean;
       /** An automation's result, which was delivered to the session without a run there. */
       delivered: boolean;
+      /** It was sent with the `message` tool, whose text can be stored twice. */
+      mirrored: boolean;
       truncated: boolean;
     }
   | { kind: 'compaction'; events: RunEvent[] }
@@ -90,6 +94,8 @@ const rowSchema = z.object({
       tokensAfter: maybeNumber,
       steerTargetRunId: maybeText,
       truncated: maybeFlag,
+      importedFrom: maybeText,
+      seq: maybeNumber,
     })
     .partial()
     .catch({}),
@@ -101,6 +107,9 @@ type WireRow = z.infer<typeof rowSchema>;
 /** Marks the Gateway's stock sentence for a run that used tools and then chose to say nothing. */
 export const FILLER_KEY_SUFFIX = ':settled-finalization-fallback';
 const CLI_CLOSER_PREFIX = 'cli-assistant:';
+/** What Claude Code tells itself in the middle of a run. */
+const CLI_NOTICES = ['claude_cli_task_notification', 'cli_harness_context'];
+const MEDIA_KEY = /:assistant-media(:\d+)?$/;
 const KEY_SUFFIX = /:(assistant|terminal-error|settled-finalization-fallback|assistant-media(:\d+)?|message-tool:.*)$/;
 
 /** `failedCalls` comes from the history's activity list: a stored result has no exit code. */
@@ -117,8 +126,12 @@ export function parseRow(message: unknown, failedCalls: ReadonlySet<string> = ne
     const part = { kind: 'compaction', id: entryId, state: 'done', tokensBefore, tokensAfter } as const;
     return { kind: 'compaction', entryId, at, events: [{ type: 'compaction', part }] };
   }
+  // The Gateway mixes in the rows of Claude Code's own transcript, which know nothing of runs.
+  const foreign = meta.importedFrom !== undefined && key === undefined && meta.seq === undefined;
+  const isResult = row.content.some((block) => block.type === 'tool_result');
   // An automation's or another session's prompt is stored with the role `assistant`.
-  if (row.role === 'user' || key?.endsWith(':user')) {
+  if ((row.role === 'user' && !isResult) || key?.endsWith(':user')) {
+    if (foreign && CLI_NOTICES.includes(row.provenance?.sourceTool ?? '')) return undefined;
     return {
       kind: 'prompt',
       entryId,
@@ -127,20 +140,24 @@ export function parseRow(message: unknown, failedCalls: ReadonlySet<string> = ne
       text: textOf(row),
       recovery: row.provenance?.sourceTool === 'main_session_restart_recovery',
       steered: meta.steerTargetRunId !== undefined,
+      echo: foreign,
     };
   }
   // A run that the Gateway aborted in order to restart is not over: it is continued afterwards.
   if (row.role === 'system' || (row.stopReason === 'aborted' && row.errorMessage?.includes('restart')))
     return undefined;
-  const keyedRun = key?.replace(CLI_CLOSER_PREFIX, '').replace(KEY_SUFFIX, '');
+  const keyedRun = key?.replace(CLI_CLOSER_PREFIX, '').replace(KEY_SUFFIX, '') ?? row.openclawAutomation?.runId;
+  const delivered = row.openclawAutomation !== undefined;
+  const stops = !foreign && (row.stopReason ?? 'toolUse') !== 'toolUse';
   return {
     kind: 'output',
     entryId,
     at,
     runId: meta.runId ?? row.content.find((block) => block.runId)?.runId ?? keyedRun ?? '',
     events: eventsOf(row, key, at, failedCalls),
-    closes: row.customType === 'run-failed-before-reply' || (row.stopReason ?? 'toolUse') !== 'toolUse',
-    delivered: row.openclawAutomation !== undefined,
+    closes: row.customType === 'run-failed-before-reply' || stops || delivered,
+    delivered,
+    mirrored: key?.includes(':message-tool:') === true,
     truncated: meta.truncated === true && row.role === 'assistant',
   };
 }
@@ -165,7 +182,9 @@ function eventsOf(row: WireRow, key: string | undefined, at: number, failedCalls
   if (key?.endsWith(FILLER_KEY_SUFFIX)) return [];
   const usage: RunEvent[] = row.usage?.contextTokens ? [{ type: 'usage', usage: row.usage }] : [];
   // These rows repeat all of the run's text, what earlier rows hold too.
-  const repeats = row.openclawAbort !== undefined || key?.startsWith(CLI_CLOSER_PREFIX) === true;
+  // A closer that is the same as one of Claude Code's rows is listed in its place.
+  const isCloser = key?.startsWith(CLI_CLOSER_PREFIX) === true && row.__openclaw.importedFrom === undefined;
+  const repeats = row.openclawAbort !== undefined || isCloser || MEDIA_KEY.test(key ?? '');
   const blocks = row.content.flatMap((block) => blockEvents(block, repeats, at, failedCalls));
   const stopped = row.openclawAbort !== undefined || row.stopReason === 'aborted';
   return [...blocks, ...usage, ...(stopped ? [{ type: 'end', outcome: 'stopped' } as const] : [])];

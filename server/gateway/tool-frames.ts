@@ -18,12 +18,16 @@ export const contentTextSchema = z
   ])
   .catch('');
 
-const resultSchema = z
-  .union([
-    z.object({ content: contentTextSchema, details: lenient(z.object({ exitCode: maybeNumber, status: maybeText })) }),
-    contentTextSchema.transform((content) => ({ content, details: undefined })),
-  ])
-  .default({ content: '', details: undefined });
+const ownResultSchema = z.union([
+  z.object({ content: contentTextSchema, details: lenient(z.object({ exitCode: maybeNumber, status: maybeText })) }),
+  contentTextSchema.transform((content) => ({ content, details: undefined })),
+]);
+
+const wrappedResultSchema = z
+  .object({ tool: z.union([z.string(), z.object({})]), result: ownResultSchema })
+  .transform(({ result }) => result);
+
+const resultSchema = z.union([wrappedResultSchema, ownResultSchema]).default({ content: '', details: undefined });
 
 const toolFrameSchema = z.object({
   phase: z.string(),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { RunEvent } from '../reply/reply.ts';
 import type { GatewayLink } from './link.ts';
@@ -99,6 +100,7 @@ async function inFull(link: Pick<GatewayLink, 'request'>, sessionKey: string, ro
 export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trailing'> {
   const runs: StoredRun[] = [];
   const byId = new Map<string, StoredRun>();
+  const mirroring = new Set<StoredRun>();
   let current: StoredRun | undefined;
   let trailing: RunEvent[] = [];
   const open = (prompt: Prompt | undefined, at: number, delivered = false): StoredRun => {
@@ -110,7 +112,8 @@ export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trai
     if (delivered) return open(undefined, at, true);
     const known = byId.get(runId);
     // A run takes the prompt before it, unless it was under way already. An announcement's prompt is hidden.
-    const unnamed = current && !current.id && !runId.startsWith('announce:') && (!known || known.closed);
+    const unnamed =
+      current && !current.id && !(current.prompt && runId.startsWith('announce:')) && (!known || known.closed);
     // The claude-cli runtime leaves the run's id off every row but its last.
     if (current && (unnamed || (!runId && !current.closed))) return current;
     current = known ?? open(undefined, at);
@@ -119,6 +122,8 @@ export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trai
   for (const row of rows) {
     if (row.kind === 'compaction') {
       trailing.push(...row.events);
+    } else if (row.kind === 'prompt' && row.echo) {
+      if (current?.events.length) current = undefined;
     } else if (row.kind === 'prompt') {
       const run = open(row, row.at);
       if (!row.steered) current = run;
@@ -126,7 +131,10 @@ export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trai
       const run = runFor(row);
       if (row.runId || row.closes) run.id ??= row.runId || row.entryId;
       if (run.id) byId.set(run.id, run);
-      run.events.push(...trailing, ...row.events);
+      if (row.mirrored) mirroring.add(run);
+      const isCopy = (event: RunEvent): boolean =>
+        event.type === 'paragraph' && run.events.some((earlier) => isDeepStrictEqual(earlier, event));
+      run.events.push(...trailing, ...row.events.filter((event) => !(mirroring.has(run) && isCopy(event))));
       run.closed = row.closes;
       run.at = row.at;
       trailing = [];

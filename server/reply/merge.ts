@@ -12,6 +12,9 @@ const isWorded = (part: Part): part is Worded => part.kind === 'text' || part.ki
 const wordsOf = (part: Worded, complete = true): string =>
   squash(part.kind === 'text' ? shownText(part.text, complete) : part.text);
 
+const allWords = (parts: readonly Part[]): string =>
+  parts.map((part) => (part.kind === 'text' ? wordsOf(part) : '')).join('');
+
 /**
  * Fills a streamed reply's holes from the same reply rebuilt from the transcript. The transcript decides the order;
  * whatever it lacks keeps what streamed, and streamed parts keep their ids.
@@ -22,6 +25,8 @@ export function merge(streamed: Reply, rebuilt: Reply): Reply {
   const addStored = (part: Part): void => {
     merged.push(isWorded(part) ? { ...part, id: nextId([...streamed.parts, ...merged], part.kind) } : part);
   };
+  // Text that arrived in one piece after a gap can run across calls. A transcript with all of it knows where it belongs.
+  const covered = allWords(stored).startsWith(allWords(streamed.parts));
   let next = 0;
   let unmatched: Part[] = [];
   const flush = (until: number): void => {
@@ -36,13 +41,13 @@ export function merge(streamed: Reply, rebuilt: Reply): Reply {
     const index = findTwin(part, stored, next, streamed.parts.slice(position + 1));
     const twin = stored[index];
     if (!twin) {
-      unmatched.push(part);
+      if (!(covered && part.kind === 'text')) unmatched.push(part);
     } else if (index < next) {
       // Parallel calls can be stored in another order than they started in.
-      merged[merged.findIndex((other) => other.id === part.id)] = combine(part, twin);
+      merged[merged.findIndex((other) => other.id === part.id)] = combine(part, twin, covered);
     } else {
       flush(index);
-      merged.push(combine(part, twin));
+      merged.push(combine(part, twin, covered));
       next = index + 1;
     }
   });
@@ -80,13 +85,13 @@ function findTwin(part: Part, stored: readonly Part[], from: number, later: read
   return likenesses.map(find).find((index) => index >= 0) ?? -1;
 }
 
-function combine(part: Part, twin: Part): Part {
+function combine(part: Part, twin: Part, covered: boolean): Part {
   if (part.kind === 'tool' && twin.kind === 'tool') {
     if (part.args === undefined) return { ...twin, result: part.result };
     return !hasReturned(part) && twin.result && (hasReturned(twin) || !part.result) ? twin : part;
   }
   if (part.kind === 'text' && twin.kind === 'text') {
-    const behind = wordsOf(twin) !== wordsOf(part) && wordsOf(twin).includes(wordsOf(part, false));
+    const behind = wordsOf(twin) !== wordsOf(part) && (covered || wordsOf(twin).includes(wordsOf(part, false)));
     const better = (part.withdrawn || part.rough) && wordsOf(twin) === wordsOf(part);
     return behind || better ? { ...twin, id: part.id, segment: part.segment } : part;
   }

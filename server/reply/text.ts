@@ -51,7 +51,8 @@ export function withdraw(reply: Reply): readonly Part[] {
  */
 export function withSegment(reply: Reply, segment: string, all: string): readonly Part[] {
   const open = openText(reply);
-  const earlier = runTexts(reply).filter((part) => part.segment === segment && part !== open);
+  // A stream without a name spans the whole run, so also the text that was read from the transcript.
+  const earlier = runTexts(reply).filter((part) => (segment === '' || part.segment === segment) && part !== open);
   const text = all.slice(earlier.reduce((at, part) => endOfMatch(all, at, part.text) ?? at, 0)).trimStart();
   if (!text) return reply.parts;
   // Text from the transcript has no segment.
