@@ -55,7 +55,7 @@ export async function align(
 }
 
 /** What the user wiped with `/new` must not come back as text. */
-function messagesSinceReset({ history }: Turn): number {
+export function messagesSinceReset({ history }: Turn): number {
   const said = history.filter(({ role }) => role === 'user').reverse();
   const count = said.findIndex(({ text }) => RESET_COMMAND.test(text));
   return count < 0 ? ALL : count;

@@ -1,11 +1,13 @@
+import { runsOnClaudeCli, startsBlank } from '../gateway/cli-memory.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
 import type { Send } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
 import { note } from '../reply/notes.ts';
-import { align } from './branches.ts';
+import { align, messagesSinceReset } from './branches.ts';
 import { compose } from './compose.ts';
 import type { ChatContext } from './context.ts';
 import type { LiveReply } from './live-reply.ts';
+import { isResume } from './resume.ts';
 import { moveAfterAgentReplies } from './stale-send.ts';
 import { thinkingFor } from './thinking.ts';
 import type { Turn } from './turn.ts';
@@ -35,10 +37,14 @@ export async function prepareTurn(
 
   // Only a change in the picker is applied, so a model chosen with `/model` stays.
   const { model } = catalog.resolve(turn.modelId);
-  if (model !== chatStore.session(sessionKey)?.model) {
+  const switches = model !== chatStore.session(sessionKey)?.model;
+  if (switches) {
     await sessions.setModel(sessionKey, model);
     chatStore.setModel(sessionKey, model);
   }
+  const mayForget = turn.history.length > 0 && (switches || !session || runsOnClaudeCli(session));
+  const forgot = mayForget && (await startsBlank(context.link, sessionKey, isResume));
+  const unseen = forgot ? messagesSinceReset(turn) : alignment.unseen;
   const thinking = await thinkingFor(context, live, turn);
-  return { ...(await compose(context, live, turn, alignment)), ...thinking };
+  return { ...(await compose(context, live, turn, { ...alignment, unseen })), ...thinking };
 }
