@@ -116,6 +116,8 @@ function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof
         { type: 'end', outcome: stopReason === 'stop' ? 'done' : 'stopped', cut: stopReason === 'restart' },
       ];
     case 'error':
+      // On claude-cli this follows the end of a run that chose to say nothing.
+      if (errorMessage?.includes('did not produce a visible reply')) return [{ type: 'end', outcome: 'done' }];
       return [{ type: 'end', outcome: 'failed', error: errorMessage }];
     default:
       return [];

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cardOf } from '../reply/card.ts';
-import { foldAll } from '../reply/fold.ts';
+import { foldAll, textOf } from '../reply/fold.ts';
 import { merge } from '../reply/merge.ts';
 import { emptyReply, type Reply } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
+import { startsBlank } from './cli-memory.ts';
+import type { GatewayLink } from './link.ts';
 import { parsePush } from './pushes.ts';
 import { groupRuns, rowsOfPage } from './transcript.ts';
 
@@ -22,8 +24,14 @@ function heard(recording: string, runId: string): Reply {
   return foldAll(emptyReply, events.slice(0, events.findIndex((event) => event.type === 'end') + 1 || undefined));
 }
 
-function storedRuns(recording: string) {
-  return groupRuns(rowsOfPage(framesOf(recording).findLast(({ event }) => event === 'history')?.payload)).runs;
+function history(recording: string, reading: number): unknown {
+  return framesOf(recording)
+    .filter(({ event }) => event === 'history')
+    .at(reading)?.payload;
+}
+
+function storedRuns(recording: string, reading = -1) {
+  return groupRuns(rowsOfPage(history(recording, reading))).runs;
 }
 
 function stored(recording: string, runId: string): Reply {
@@ -76,6 +84,8 @@ test.each([
     state: 'done',
     parts: ['Here is the chart.\nThat is all.', 'file chart.png', 'file report.csv', 'file missing.png'],
   },
+  { recording: 'cli-media', runId: 'misc-4', state: 'done', parts: ['Here.\nDone.', 'file rt.csv'] },
+  { recording: 'cli-media', runId: 'misc-13', state: 'failed', parts: [] },
   {
     recording: 'reasoning',
     runId: 'run-f0c8c01c',
@@ -117,4 +127,44 @@ test.each(['restart-kill9', 'restart-rpc'])('%s leaves an open run, and then a r
 
   expect(cut).toMatchObject({ closed: false, prompt: { recovery: false } });
   expect(recovery).toMatchObject({ closed: true, prompt: { recovery: true } });
+});
+
+test.each([
+  { recording: 'cli-agent', reading: -1, texts: ['Asking.\n\nOn it.\n\nIt found 7.'] },
+  { recording: 'cli-automation', reading: 0, texts: ['Hi.', 'Look.\n\nStretch.'] },
+  { recording: 'cli-killed', reading: 0, texts: ['Hi.', 'Looking.'] },
+  { recording: 'cli-sessions-send', reading: -1, texts: ['Hi.', '', 'Pong.'] },
+])("$recording: Claude Code's own rows start no run, and the closing row adds no text", (given) => {
+  const runs = storedRuns(given.recording, given.reading);
+
+  expect(runs.map((run) => textOf(foldAll(emptyReply, run.events)))).toEqual(given.texts);
+  expect(runs.filter((run) => !run.prompt?.key)).toEqual([]);
+});
+
+test('a claude-cli run of which only the closing row is left keeps its text around its cards', () => {
+  const { id = '', events = [] } = storedRuns('cli-automation')[1] ?? {};
+  const closer = foldAll(emptyReply, events);
+
+  expect(outline(closer)).toEqual(['Look.\n\nStretch.']);
+  expect(outline(merge(heard('cli-automation', id), closer))).toEqual(['Look.', 'Bash → tick', 'Stretch.']);
+});
+
+test('a claude-cli run that says only a sentinel has not failed', () => {
+  const pushes = framesOf('cli-media').map(({ event, payload }) => parsePush(event, payload));
+  const events = pushes.flatMap((push) => (push?.kind === 'run' && push.runId === 'misc-10' ? push.events : []));
+
+  expect(events.filter((event) => event.type === 'end')).toMatchObject([{ outcome: 'done' }, { outcome: 'done' }]);
+});
+
+test.each([
+  { after: 'a turn', recording: 'cli-agent', reading: -1, blank: false },
+  { after: 'an error of the model', recording: 'cli-media', reading: -1, blank: false },
+  { after: "another session's message", recording: 'cli-sessions-send', reading: -1, blank: false },
+  { after: 'an automation', recording: 'cli-automation', reading: 0, blank: true },
+  { after: 'a call that never returned', recording: 'cli-killed', reading: 0, blank: true },
+  { after: 'a resumed turn', recording: 'cli-killed', reading: -1, blank: true },
+])('after $after, Claude Code lacks the chat: $blank', async ({ recording, reading, blank }) => {
+  const request: GatewayLink['request'] = async (_method, _params, schema) => schema.parse(history(recording, reading));
+
+  expect(await startsBlank({ request }, 'key', (runId) => runId === 'kill-12')).toBe(blank);
 });

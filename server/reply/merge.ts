@@ -2,8 +2,8 @@ import { withMedia } from './media.ts';
 import { nextId } from './parts.ts';
 import type { Part, Reply } from './reply.ts';
 import { shownText } from './shown-text.ts';
-import { squash } from './text.ts';
-import { hasReturned } from './tools.ts';
+import { squash, withWholeText } from './text.ts';
+import { hasReturned, isTool } from './tools.ts';
 
 type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
 
@@ -27,6 +27,13 @@ export function merge(streamed: Reply, rebuilt: Reply): Reply {
   };
   // Text that arrived in one piece after a gap can run across calls. A transcript with all of it knows where it belongs.
   const covered = allWords(stored).startsWith(allWords(streamed.parts));
+  // Of a claude-cli run, only the closing row may be left, which has all the text and none of the calls.
+  const [closer] = stored;
+  const wasSplit = streamed.parts.some(isTool) && streamed.parts.filter((part) => part.kind === 'text').length > 1;
+  if (covered && wasSplit && closer?.kind === 'text' && stored.length === 1) {
+    const files = rebuilt.parts.filter((part) => part !== closer);
+    return merge({ ...streamed, parts: withWholeText(streamed, closer.text) }, { ...rebuilt, parts: files });
+  }
   let next = 0;
   let unmatched: Part[] = [];
   const flush = (until: number): void => {
