@@ -51,6 +51,22 @@ test("Advanced Params set the level, clamped to the model's own with one note", 
   await expect(chat.page.getByText("using 'off' instead")).toHaveCount(1);
 });
 
+test('a level that the Gateway refuses after all is dropped, and the turn runs once', async ({ chat, model }) => {
+  await chat.open({ model: 'openclaw.scripted/reasoner' });
+  await (await openAdvancedParams(chat))('high');
+
+  // A directive inside a message changes the model after the level was clamped.
+  await chat.ask('Question one /model scripted/vision');
+
+  await expect(chat.lastReplyBody).toContainText(defaultAnswer);
+  await expect(chat.lastReplyBody).toContainText("thinking level 'high', using its default instead.");
+  await expect(chat.lastReplyBody).not.toContainText('Use one of');
+  await chat.ask('Question two');
+  const [request] = (await model.requests({ containing: 'Question two' })).filter(({ body }) => body.tools?.length);
+  expect(request?.text.match(/Question one|Use one of/g)).toEqual(['Question one']);
+  await expect(chat.replies).toHaveCount(2);
+});
+
 test('the chip sets the level, and a valve says whether it beats Advanced Params', async ({ chat, model, owui }) => {
   await chat.open({ model: 'openclaw.scripted/reasoner' });
   await chat.page.getByLabel('Thinking level', { exact: true }).selectOption('high');

@@ -7,6 +7,7 @@ import type { Ending } from '../reply/reply.ts';
 import { endsWithText, excuseSilence, wasPrompted } from './agent-runs.ts';
 import type { ChatContext } from './context.ts';
 import type { Followed, FollowedRuns } from './followed.ts';
+import { takeBackIfLevelRefused } from './thinking.ts';
 import { judge, lostResume, rebuild, runsOf } from './verdict.ts';
 import { WAITS } from './waits.ts';
 
@@ -101,7 +102,8 @@ function settle(
   }
   if (typeof verdict === 'object') {
     const ending = verdict.outcome === 'done' ? (followed.ending ?? verdict) : verdict;
-    all.release(followed, excuseSilence(context, live.saved, ending));
+    if (takeBackIfLevelRefused(context, live, ending)) followed.needs = 'unsent';
+    else all.release(followed, excuseSilence(context, live.saved, ending));
     return;
   }
   if (verdict === 'recovering' || verdict === 'resume') followed.adopting = verdict === 'recovering';

@@ -2,6 +2,7 @@ import { isAnnouncement } from '../gateway/announcements.ts';
 import type { Push } from '../gateway/pushes.ts';
 import type { Row } from '../gateway/rows.ts';
 import { isBusy, type SessionRow } from '../gateway/session-row.ts';
+import { refusedLevels } from '../gateway/thinking-levels.ts';
 import { hasContent } from '../reply/fold.ts';
 import type { Reply, RunEvent } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
@@ -130,7 +131,7 @@ export class Runs {
     }
     followed.ending = ending;
     const heardWhole = live.saved.origin === 'user' && !this.unread && !this.#readWhenIdle;
-    if (heardWhole && isOver(followed)) this.#followed.release(followed, ending);
+    if (heardWhole && isOver(followed) && !refusedLevels(live.reply, ending)) this.#followed.release(followed, ending);
     else this.unread = true;
   }
 
