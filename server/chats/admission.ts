@@ -38,7 +38,7 @@ export async function lookUp(
   const userId = request.user.id;
   if (!isSavedChat(chatId)) return { ownerId: userId };
   const withoutHost = (error: unknown): undefined => {
-    if (!hasFault(error, 'absent', 'down')) throw error;
+    if (!hasFault(error, 'absent', 'down', 'failed')) throw error;
   };
   // In a chat that was shared to continue, the sender is not the owner.
   const ownerId =

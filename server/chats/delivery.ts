@@ -130,7 +130,7 @@ export class Delivery {
       try {
         return await work();
       } catch (error) {
-        if (!hasFault(error, 'down', 'absent')) throw error;
+        if (!hasFault(error, 'down', 'failed', 'absent')) throw error;
         // A starting Open WebUI answers for a moment before the host function is mounted.
         absences = hasFault(error, 'absent') ? absences + 1 : 0;
         if (absences > 2 && live.saved.origin === 'user') return this.#stopWhenAbandoned(live, READER_GRACE_MS);

@@ -71,7 +71,8 @@ export async function readChat<Result>(
 ): Promise<Result> {
   if (!isSavedChat(saved.chatId)) return otherwise;
   return read().catch((error: unknown) => {
-    if (error instanceof HostError) return otherwise;
+    // Text is a poor stand-in for the session's memory, so an Open WebUI that is down is waited for.
+    if (error instanceof HostError && error.fault !== 'down') return otherwise;
     throw error;
   });
 }

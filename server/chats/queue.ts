@@ -3,7 +3,7 @@ import type { Push } from '../gateway/pushes.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import { finalRefusal, type Send } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
-import { HostError } from '../openwebui/host.ts';
+import { hasFault } from '../openwebui/host.ts';
 import type { ChatContext } from './context.ts';
 import { type Followed, FollowedRuns } from './followed.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
@@ -124,7 +124,7 @@ export class Queue {
     const { log, link, closing } = this.#context;
     if (closing.aborted) return;
     if (isRefusal(error)) this.#waiting.explain(WAITS.restarting);
-    else if (link.state.up && !(error instanceof HostError)) {
+    else if (link.state.up && !hasFault(error, 'down')) {
       this.#failures += 1;
       log.warn({ sessionKey: this.#key }, `Will try again: ${reasonOf(error)}`);
     }

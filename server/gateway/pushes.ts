@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { mediaPart } from '../reply/media.ts';
 import type { RunEvent } from '../reply/reply.ts';
-import { FILLER_KEY_SUFFIX, parseRow, type Row, usageSchema } from './rows.ts';
+import { parseRow, type Row, usageSchema } from './rows.ts';
 import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
 import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
 
@@ -14,6 +14,9 @@ export type Push = { sessionKey: string } & (
   | { kind: 'deleted' }
 );
 
+/** The Gateway's stock sentence for a run that used tools and then chose to say nothing. Only its row has a key. */
+const FILLER = 'The tool run finished, but no final summary was produced.';
+
 const envelopeSchema = z.object({ sessionKey: z.string(), runId: z.string(), isHeartbeat: maybeFlag });
 
 const chatSchema = z.object({
@@ -21,7 +24,7 @@ const chatSchema = z.object({
   state: z.string(),
   stopReason: maybeText,
   errorMessage: maybeText,
-  message: lenient(z.object({ content: contentTextSchema, usage: lenient(usageSchema), idempotencyKey: maybeText })),
+  message: lenient(z.object({ content: contentTextSchema, usage: lenient(usageSchema) })),
 });
 
 const agentSchema = z.object({
@@ -102,7 +105,7 @@ function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof
   // A delta repeats the `assistant` stream, but runs its segments together and keeps only the last 500,000 characters.
   if (state === 'delta') return [];
   const said: RunEvent[] = [];
-  if (message && !message.idempotencyKey?.endsWith(FILLER_KEY_SUFFIX)) {
+  if (message && !message.content.startsWith(FILLER)) {
     said.push({ type: 'whole-text', all: message.content });
     if (message.usage?.contextTokens) said.push({ type: 'usage', usage: message.usage });
   }

@@ -105,7 +105,7 @@ type Block = z.infer<typeof blockSchema>;
 type WireRow = z.infer<typeof rowSchema>;
 
 /** Marks the Gateway's stock sentence for a run that used tools and then chose to say nothing. */
-export const FILLER_KEY_SUFFIX = ':settled-finalization-fallback';
+const FILLER_KEY_SUFFIX = ':settled-finalization-fallback';
 const CLI_CLOSER_PREFIX = 'cli-assistant:';
 /** What Claude Code tells itself in the middle of a run. */
 const CLI_NOTICES = ['claude_cli_task_notification', 'cli_harness_context'];

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { SECRET_HEADER } from './names.ts';
 
 /**
- * - `down`: Open WebUI did not answer, or failed. Worth trying again.
+ * - `down`: Open WebUI did not answer. Worth waiting for.
+ * - `failed`: the operation raised an error, which a locked database can cause as well as a bug.
  * - `absent`: it answers, but the host function is missing, off, out of date or has another secret.
  * - `chat-gone`, `message-gone`: deleted.
  */
-export type HostFault = 'down' | 'absent' | 'chat-gone' | 'message-gone';
+export type HostFault = 'down' | 'failed' | 'absent' | 'chat-gone' | 'message-gone';
 
 export class HostError extends Error {
   override readonly name = 'HostError';
@@ -85,5 +86,6 @@ export class Host {
 
 function faultOf(status: number, detail: string): HostFault {
   if (status === 410) return detail.includes('message') ? 'message-gone' : 'chat-gone';
-  return [401, 404, 405, 501].includes(status) ? 'absent' : 'down';
+  if ([401, 404, 405, 501].includes(status)) return 'absent';
+  return status > 501 ? 'down' : 'failed';
 }
