@@ -2,6 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../bin/launcher/paths.js';
 import { exitOnError } from '../stack/exit-on-error.ts';
+import { OpenWebuiClient } from '../stack/open-webui-client.ts';
 import { withProgress } from '../stack/progress.ts';
 import { startStack } from '../stack/stack.ts';
 import { realProvider } from './provider.ts';
@@ -24,6 +25,11 @@ await withProgress('Starting Claw', () => stack.serve(root));
 for (const script of demoScripts) stack.model.add(script);
 
 const { url, admin } = stack.info.owui;
+if (!gateway) {
+  // The Gateway passes reasoning on only from a model that is declared to reason.
+  const valves = { DEFAULT_MODEL: 'scripted/reasoner' };
+  await new OpenWebuiClient(url, admin.token).request('POST', '/api/v1/functions/id/openclaw/valves/update', valves);
+}
 const aboutModel = gateway
   ? `The model is ${gateway.provider.models[0].id}. Its commands run on this machine, and only once you approve them.`
   : 'The model is scripted: pick one of the suggested prompts. Everything else is real.\n' +

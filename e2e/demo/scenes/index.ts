@@ -2,5 +2,6 @@ import type { Scene } from '../scene.ts';
 import { failingCommand } from './failing-command.ts';
 import { longAnswer } from './long-answer.ts';
 import { lookAround } from './look-around.ts';
+import { makeAPlan } from './make-a-plan.ts';
 
-export const scenes: Scene[] = [lookAround, failingCommand, longAnswer];
+export const scenes: Scene[] = [lookAround, makeAPlan, failingCommand, longAnswer];
