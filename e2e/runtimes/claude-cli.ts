@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { root } from '../../bin/launcher/paths.js';
 import { gatewayRequest } from '../stack/gateway-client.ts';
 import type { Step } from '../stack/model/script.ts';
 import { expect, test } from '../support/index.ts';
-import { endLeftovers } from '../support/leftovers.ts';
+
 import { OwuiHandle } from '../support/owui.ts';
 import { attachToStack, type StackHandle } from '../support/stack.ts';
 
@@ -14,21 +14,10 @@ export const claudeModel = `openclaw.claude-cli/${MODEL.id}`;
 
 export const bash = (command: string): Step => ({ tools: [{ name: 'Bash', args: { command } }] });
 
-/** The Gateway adds `~/.local/bin` to the end of its PATH, if that folder is there when it starts. */
-async function installClaude(stack: StackHandle): Promise<string> {
-  const earlier = [dirname(process.execPath), ...(process.env.PATH ?? '').split(delimiter)];
-  const real = earlier.map((folder) => join(folder, 'claude')).find(existsSync);
-  if (real) throw new Error(`The Gateway would run ${real} in place of the scripted one. Take it off the PATH.`);
-  const folder = join(dirname(stack.gateway.stateDir), '.local/bin');
-  const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
+function installClaude(stack: StackHandle): string {
   const command = [process.execPath, join(root, 'e2e/stack/claude/main.ts'), stack.modelUrl];
-  const program = join(folder, 'claude');
+  const program = join(dirname(stack.gateway.stateDir), 'bin/claude');
   writeFileSync(program, `#!/bin/sh\nexec ${command.map((word) => `'${word}'`).join(' ')} "$@"\n`, { mode: 0o755 });
-  if (isNew) {
-    await endLeftovers(stack.gateway);
-    await stack.stop('gateway');
-    await stack.start('gateway');
-  }
   return program;
 }
 
@@ -43,7 +32,7 @@ export function useClaudeCli(): void {
   let program = '';
   test.beforeAll(async () => {
     const stack = attachToStack();
-    program = await installClaude(stack);
+    program = installClaude(stack);
     await patchConfig(stack, { models: { providers: { 'claude-cli': { baseUrl: stack.modelUrl, models: [MODEL] } } } });
     const owui = new OwuiHandle(stack.owui.url, stack.owui.admin);
     await expect.poll(async () => JSON.stringify(await owui.request('GET', '/api/models'))).toContain(claudeModel);

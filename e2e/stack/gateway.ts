@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { type GatewayAddress, gatewayRequest } from './gateway-client.ts';
 import { freePort, loopback } from './ports.ts';
 import { answersOk, type Env, Service } from './service.ts';
@@ -42,13 +42,16 @@ export async function createGateway(
   const stateDir = join(home, '.openclaw');
   const workspace = join(stateDir, 'workspace');
   const info = { url: `ws://${loopback}:${port}`, token: randomUUID(), port, stateDir, workspace };
-  mkdirSync(workspace, { recursive: true });
+  for (const folder of [workspace, join(home, 'bin')]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(stateDir, 'openclaw.json'), JSON.stringify(config(info, options), null, 2));
   const service = new Service({
     name: 'The Gateway',
     home,
     command: () => [process.execPath, program, 'gateway', 'run'],
     env: {
+      // A test's scripted `claude` goes in the first folder, where it wins over a real one.
+      PATH: [join(home, 'bin'), dirname(process.execPath), process.env.PATH].join(delimiter),
+      OPENCLAW_PATH_BOOTSTRAPPED: '1',
       OPENCLAW_STATE_DIR: stateDir,
       OPENCLAW_NO_RESPAWN: '1',
       OPENCLAW_DISABLE_BONJOUR: '1',
