@@ -38,7 +38,7 @@ const STATES = new Map<string, Job['state']>([
   ['killed', 'stopped'],
 ]);
 
-export function lastLineOf(output: string | undefined): string | undefined {
+function lastLineOf(output: string | undefined): string | undefined {
   return stripVTControlCharacters(output ?? '')
     .split(/[\r\n]/)
     .findLast((line) => line.trim())

@@ -8,7 +8,6 @@ import { rowsOfPage } from './transcript.ts';
 type Link = Pick<GatewayLink, 'request'>;
 
 const PAGE = 200;
-const MOST_PAGE_ROWS = 1000;
 const TASK_MARK = '[Subagent Task]\n';
 const TASK_CLOSING = /\n+Begin\. Execute the assigned task to completion\.\s*$/;
 
@@ -57,15 +56,14 @@ export async function previewsOf(link: Link, keys: string[]): Promise<Preview[]>
 
 const countedPageSchema = z.looseObject({ totalMessages: z.number().catch(0) });
 
-/** One page of a transcript as plain rows, and the length of the whole. `offset` counts back from the newest row. */
-export async function pageOf(
-  link: Link,
-  sessionKey: string,
-  { limit, offset }: { limit: number; offset?: number },
-): Promise<{ rows: Row[]; total: number }> {
-  const params = { sessionKey, limit: Math.min(limit, MOST_PAGE_ROWS), offset, maxChars: 100_000 };
-  const page = await link.request('chat.history', params, countedPageSchema);
-  return { rows: rowsOfPage(page), total: page.totalMessages };
+/** One row of a transcript, counted back from the newest, and the length of the whole. */
+export async function rowAt(link: Link, sessionKey: string, offset: number): Promise<{ row?: Row; total: number }> {
+  const page = await link.request(
+    'chat.history',
+    { sessionKey, limit: 1, offset, maxChars: 100_000 },
+    countedPageSchema,
+  );
+  return { row: rowsOfPage(page)[0], total: page.totalMessages };
 }
 
 export async function stopSubagent(link: Link, key: string): Promise<void> {
@@ -73,8 +71,8 @@ export async function stopSubagent(link: Link, key: string): Promise<void> {
   if (status === 'no-active-run') throw new Error('The Gateway has no run of this sub-agent to stop.');
 }
 
-/** A running sub-agent reads the message after its current step. An ended one starts a new run. */
-export async function steerSubagent(link: Link, sessionKey: string, message: string): Promise<void> {
-  const params = { sessionKey, message, queueMode: 'steer', idempotencyKey: randomUUID() };
-  await link.request('chat.send', params, z.unknown());
+/** The Gateway holds a message for a running sub-agent until that run has ended. */
+export async function messageSubagent(link: Link, key: string, message: string): Promise<void> {
+  // Unlike `chat.send`, this also resumes a paused sub-agent, so that its result still reaches its parent.
+  await link.request('sessions.send', { key, message, idempotencyKey: randomUUID() }, z.unknown());
 }

@@ -1,7 +1,7 @@
 import { pauseAutomation, removeAutomation, runAutomation } from '../gateway/automations.ts';
 import { stopJob } from '../gateway/jobs.ts';
 import { isBusy } from '../gateway/session-row.ts';
-import { steerSubagent, stopSubagent } from '../gateway/subagents.ts';
+import { messageSubagent, stopSubagent } from '../gateway/subagents.ts';
 import { COMPACT_SECONDS, changeGoal, compactSession } from '../gateway/upkeep.ts';
 import { reasonOf } from '../log.ts';
 import type { User } from '../openwebui/names.ts';
@@ -53,7 +53,7 @@ async function actAsOwner(sources: Sources, chat: OwnChat, action: OwnerAction):
       if (child.removed) throw new Error('This sub-agent was removed with its session.');
       return action.name === 'stop-subagent'
         ? stopSubagent(link, child.id)
-        : steerSubagent(link, child.id, action.text);
+        : messageSubagent(link, child.id, action.text);
     }
     case 'stop-job':
       if (!records.jobs.get(chat.chatId, action.jobId)) throw new Refusal('That is not a job of this chat.');

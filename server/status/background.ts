@@ -51,13 +51,12 @@ function jobView(records: Records, chatId: string, { sessionKey: _key, processId
   const call = processId ? records.commands.get(chatId, processId) : undefined;
   const subject = call?.command ?? job.subject;
   const step = firstStep(subject);
-  const lastLine = job.lastLine ?? call?.lastLine;
   return {
     ...job,
     subject,
     name: call?.title || step || 'Command',
     step: call?.title ? step : undefined,
-    lastLine: lastLine && cut(lastLine, MOST_LINE_CHARACTERS),
+    lastLine: job.lastLine && cut(job.lastLine, MOST_LINE_CHARACTERS),
   };
 }
 

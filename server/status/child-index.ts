@@ -5,11 +5,12 @@ import { subagentName } from '../reply/card.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { cut } from '../reply/tools.ts';
+import { modelOf } from './context.ts';
 import type { Records, SubagentRecord } from './records.ts';
-import { Refusal, type Sources } from './sources.ts';
+import { Refusal, type Sources, savedChatOf } from './sources.ts';
 import type { SubagentState } from './views.ts';
 
-type Index = Pick<Sources, 'records'> & { chats: Pick<Sources['chats'], 'chatOf'> };
+type Index = Pick<Sources, 'records' | 'chats'>;
 
 const MOST_LINE_CHARACTERS = 400;
 const MOST_TASK_CHARACTERS = 50_000;
@@ -32,7 +33,7 @@ export function updateChild(records: Records, chatId: string, key: string, chang
 /** The first task that is heard of stands: later prompts are messages. */
 export function recordTask(records: Records, chatId: string, key: string, task: string): void {
   if (!task || records.subagentTasks.get(chatId, key)) return;
-  records.subagentTasks.put(chatId, { id: key, at: Date.now(), task: cut(task, MOST_TASK_CHARACTERS) });
+  records.subagentTasks.put(chatId, { id: key, at: Date.now(), task: cut(task.trim(), MOST_TASK_CHARACTERS) });
   updateChild(records, chatId, key, { taskName: subagentName(undefined, task) });
 }
 
@@ -42,8 +43,8 @@ function chatOfChild(records: Records, key: string): string | undefined {
   return chatId && records.subagents.get(chatId, key)?.parentKey ? chatId : undefined;
 }
 
-const chatAbove = ({ chats, records }: Index, key: string): string | undefined =>
-  chats.chatOf(key)?.chatId ?? chatOfChild(records, key);
+const chatAbove = (index: Index, key: string): string | undefined =>
+  savedChatOf(index, key) ?? chatOfChild(index.records, key);
 
 /** Does nothing for a session that is no sub-agent of a chat of ours. */
 export function recordChildRow(index: Index, row: SessionRow): void {
@@ -60,7 +61,7 @@ export function recordChildRow(index: Index, row: SessionRow): void {
     state: running ? 'running' : (ENDINGS.get(row.status) ?? 'ended'),
     parentKey: row.spawnedBy,
     label: row.label,
-    model: row.model && [row.modelProvider, row.model].filter(Boolean).join('/'),
+    model: modelOf(row),
     runtime: row.agentRuntime?.id,
     startedAt: row.startedAt ?? row.createdAt,
     endedAt: running ? undefined : (row.endedAt ?? row.updatedAt),
@@ -73,11 +74,16 @@ export function recordChildRemoval(records: Records, chatId: string, key: string
   if (state) updateChild(records, chatId, key, { removed: true, state: state === 'running' ? 'ended' : state });
 }
 
+/** Only finished stretches of text, so that streaming writes nothing. A live `whole-text` starts at the run's start. */
+function saidIn(event: RunEvent, stored: boolean): string {
+  if (event.type === 'paragraph' || event.type === 'preamble') return event.text;
+  return event.type === 'whole-text' && stored ? event.all : '';
+}
+
 function newsOf(event: RunEvent, stored: boolean): Partial<SubagentRecord> {
   if (event.type === 'model-failure') return { cause: asLine(event.cause) };
   if (event.type === 'end') return event.error ? { error: asLine(event.error) } : {};
-  if (!stored || (event.type !== 'paragraph' && event.type !== 'whole-text')) return {};
-  const latest = asLine(shownText(event.type === 'whole-text' ? event.all : event.text, true));
+  const latest = asLine(shownText(saidIn(event, stored), true));
   return latest ? { latest } : {};
 }
 

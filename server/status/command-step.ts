@@ -10,5 +10,5 @@ const INLINE_SCRIPT = /\s(?:-\s*)?<<.*|(?<=\s(?:-[a-z]?c|-e|--eval))\s+["'].*/s;
 export function firstStep(command: string): string {
   const steps = (command.slice(0, 2000).match(STEP) ?? []).map((step) => step.trim()).filter(Boolean);
   const step = steps.find((candidate) => !PREPARATION.test(candidate)) ?? steps[0] ?? '';
-  return cut(step.replace(INLINE_SCRIPT, '').replace(/\\?\s+/g, ' '), MOST_CHARACTERS);
+  return cut(step.replace(INLINE_SCRIPT, '').replace(/(?:\\?\s)+/g, ' '), MOST_CHARACTERS);
 }

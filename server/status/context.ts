@@ -1,3 +1,4 @@
+import type { Row } from '../gateway/rows.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
 import { rateLimitsOf } from '../gateway/usage.ts';
 import { type Feed, followRecords, keepRead, onSettled } from './feed.ts';
@@ -6,7 +7,9 @@ import type { OwnChat, Sources } from './sources.ts';
 import type { ContextView, Views } from './views.ts';
 
 const NO_SESSION: ContextView = { used: undefined, window: undefined, model: undefined, goal: undefined };
-const readsUnderWay = new WeakMap<Sources, Map<string, Promise<SessionRow | undefined>>>();
+
+export const modelOf = ({ model, modelProvider }: SessionRow): string | undefined =>
+  model && (modelProvider ? `${modelProvider}/${model}` : model);
 
 export function recordSession(records: Records, chatId: string, row: SessionRow): void {
   records.sessions.put(chatId, {
@@ -14,16 +17,26 @@ export function recordSession(records: Records, chatId: string, row: SessionRow)
     at: row.createdAt ?? 0,
     used: row.totalTokens,
     window: row.contextTokens,
-    provider: row.modelProvider,
-    model: row.model,
+    model: modelOf(row),
     goal: row.goal,
+  });
+}
+
+/** A turn's last model call says how full the context is after it. */
+export function recordTurn(records: Records, { chatId, sessionKey }: OwnChat, row: Row): void {
+  const event = row.kind === 'output' ? row.events.findLast((event) => event.type === 'usage') : undefined;
+  if (row.kind !== 'output' || !event) return;
+  records.turns.put(chatId, {
+    id: row.runId || row.entryId,
+    at: row.at,
+    sessionKey,
+    contextTokens: event.usage.contextTokens,
   });
 }
 
 /** The sections that open together share one request. */
 export function readSession(sources: Sources, { chatId, sessionKey }: OwnChat): Promise<SessionRow | undefined> {
-  const reads = readsUnderWay.get(sources) ?? new Map<string, Promise<SessionRow | undefined>>();
-  readsUnderWay.set(sources, reads);
+  const reads = sources.sessionReads;
   const read =
     reads.get(sessionKey) ??
     sources.sessions
@@ -42,7 +55,7 @@ export const turnsOf = (records: Records, { chatId, sessionKey }: OwnChat): numb
   records.turns.list(chatId).flatMap((turn) => (turn.sessionKey === sessionKey ? turn.contextTokens : []));
 
 /** The session's row is a turn behind while a reply runs, and on OpenClaw 2026.10 also after it. */
-export function contextUsed(ofRow: number | undefined, [last, previous]: readonly number[]): number | undefined {
+function contextUsed(ofRow: number | undefined, [last, previous]: readonly number[]): number | undefined {
   return ofRow === previous ? last : ofRow;
 }
 
@@ -64,7 +77,12 @@ export function watchContext(sources: Sources, chat: OwnChat, feed: Feed<Context
 export function watchLimits(sources: Sources, chat: OwnChat, feed: Feed<Views['limits']>): void {
   const readAgain = keepRead(sources.link, feed, async () => {
     const provider = readSession(sources, chat).then((row) => row?.modelProvider);
-    feed.publish({ limits: await rateLimitsOf(sources.link, provider) });
+    const reported = await rateLimitsOf(sources.link, provider);
+    const name = await provider;
+    if (name && reported) sources.lastLimits.set(name, reported);
+    // The Gateway can report nothing during a run.
+    const last = name && sources.chats.isBusy(chat.sessionKey) ? sources.lastLimits.get(name) : undefined;
+    feed.publish({ limits: reported ?? last });
   });
   onSettled(sources, (key) => key === chat.sessionKey, feed.signal, readAgain);
 }

@@ -1,7 +1,6 @@
 import type { Push } from '../gateway/pushes.ts';
-import type { Row } from '../gateway/rows.ts';
 import { isBusy } from '../gateway/session-row.ts';
-import { pageOf, recentChildrenOf, taskOf } from '../gateway/subagents.ts';
+import { recentChildrenOf, rowAt, taskOf } from '../gateway/subagents.ts';
 import type { Transcript } from '../gateway/transcript.ts';
 import { proveChild, recordChildRemoval, recordChildRow, recordTask } from './child-index.ts';
 import { type ChildRun, withPush, withTranscript } from './child-run.ts';
@@ -35,24 +34,18 @@ function headOf(sources: Sources, { chatId, key, owner }: DrawerRequest, leftOut
   );
 }
 
-type Reading = { transcript: Transcript; rows: Row[]; leftOut: number };
+type Reading = { transcript: Transcript; leftOut: number };
 
 async function readChild(sources: Sources, { chatId, key }: DrawerRequest, mostRows: number): Promise<Reading> {
   const { link, sessions, records } = sources;
-  const [transcript, { total }] = await Promise.all([
-    sessions.transcript(key, { mostRows }),
-    pageOf(link, key, { limit: 1 }),
-  ]);
+  const [transcript, { total }] = await Promise.all([sessions.transcript(key, { mostRows }), rowAt(link, key, 0)]);
   if (transcript.session) recordChildRow(sources, transcript.session);
   else recordChildRemoval(records, chatId, key);
   if (total > 0 && !records.subagentTasks.get(chatId, key)) {
-    const [first] = (await pageOf(link, key, { limit: 1, offset: total - 1 })).rows;
+    const { row: first } = await rowAt(link, key, total - 1);
     if (first?.kind === 'prompt') recordTask(records, chatId, key, taskOf(first.text));
   }
-  // Runs do not say where in them a message arrived. The rows do.
-  const steered = transcript.runs.some((run) => run.prompt?.steered);
-  const rows = steered ? (await pageOf(link, key, { limit: mostRows })).rows : [];
-  return { transcript, rows, leftOut: transcript.hasMore ? Math.max(total - mostRows, 1) : 0 };
+  return { transcript, leftOut: transcript.hasMore ? Math.max(total - mostRows, 1) : 0 };
 }
 
 /** A sub-agent's newest steps, then its pushes. */
@@ -92,13 +85,13 @@ export function watchRun(sources: Sources, request: DrawerRequest, feed: Feed<Ru
     await proveChild(sources, chatId, key);
     heard = [];
     try {
-      const [{ transcript, rows, ...reading }, children] = await Promise.all([
+      const [{ transcript, ...reading }, children] = await Promise.all([
         readChild(sources, request, mostRows),
         recentChildrenOf(link, key),
       ]);
       for (const row of children) recordChildRow(sources, row);
       // A session that was removed while its drawer is open keeps what is on screen.
-      if (transcript.session) runs = withTranscript(runs, transcript, { rows, busy: isBusy(transcript.session) });
+      if (transcript.session) runs = withTranscript(runs, transcript, isBusy(transcript.session));
       runs = heard.reduce(withPush, runs);
       leftOut = reading.leftOut;
     } finally {

@@ -4,10 +4,10 @@ import type { Push } from '../gateway/pushes.ts';
 import { reasonOf } from '../log.ts';
 import { readAutomations, readJobs, recordAutomation, recordJob } from './background.ts';
 import { checkChild, recordChildPush } from './child-index.ts';
-import { recordSession } from './context.ts';
+import { recordSession, recordTurn } from './context.ts';
 import { keepRead, listen } from './feed.ts';
 import { replyRecorder } from './reply-records.ts';
-import type { Sources } from './sources.ts';
+import { type ReplyChange, type Sources, savedChatOf } from './sources.ts';
 
 const SWEEP_MS = 24 * 3600_000;
 
@@ -26,7 +26,10 @@ export function keepRecords(sources: Sources, signal: AbortSignal): void {
       }
     };
 
-  const onReply = guarded(replyRecorder(records));
+  const recordReply = replyRecorder(records);
+  const onReply = guarded((change: ReplyChange) => {
+    if (savedChatOf(sources, change.sessionKey)) recordReply(change);
+  });
   const onDeleted = guarded((chatId: string) => records.all.forget(chatId));
   const onPush = guarded((push: Push) => recordPush(sources, push));
   const onFrame = guarded((event: string, payload: unknown) => recordFrame(sources, event, payload));
@@ -45,16 +48,19 @@ export function keepRecords(sources: Sources, signal: AbortSignal): void {
 }
 
 function recordPush(sources: Sources, push: Push): void {
-  const chat = push.kind === 'session' ? sources.chats.chatOf(push.sessionKey) : undefined;
-  if (chat && push.kind === 'session') recordSession(sources.records, chat.chatId, push.session);
-  else recordChildPush(sources, push);
+  const { sessionKey } = push;
+  const chatId = push.kind === 'run' ? undefined : savedChatOf(sources, sessionKey);
+  if (!chatId) recordChildPush(sources, push);
+  else if (push.kind === 'session') recordSession(sources.records, chatId, push.session);
+  else if (push.kind === 'row') recordTurn(sources.records, { chatId, sessionKey }, push.row);
 }
 
-function recordFrame({ chats, records }: Sources, event: string, payload: unknown): void {
+function recordFrame(sources: Sources, event: string, payload: unknown): void {
+  const { records } = sources;
   const job = parseJobPush(event, payload);
   const push = parseAutomationPush(event, payload);
   const sessionKey = job?.sessionKey ?? push?.automation.sessionKey;
-  const chatId = sessionKey ? chats.chatOf(sessionKey)?.chatId : undefined;
+  const chatId = sessionKey ? savedChatOf(sources, sessionKey) : undefined;
   if (job && chatId) recordJob(records, chatId, job);
   if (!push) return;
   // An automation can also be pointed at another session.

@@ -8,9 +8,9 @@ import { ensure, fact } from '../store/facts.ts';
 import type { ContextView, SubagentState } from './views.ts';
 
 /** By session key. */
-export type SessionRecord = ChatRecord & ContextView & { provider: string | undefined };
+export type SessionRecord = ChatRecord & ContextView;
 
-/** By message id. */
+/** By run id. */
 export type TurnRecord = ChatRecord & { sessionKey: string; contextTokens: number };
 
 /** By session key. */
@@ -42,7 +42,7 @@ export type SubagentRecord = ChatRecord & {
 export type AgentRecord = ChatRecord & Pick<InProcessAgent, 'name' | 'state'> & { messageId: string };
 
 /** By process id: what the agent's `exec` call said about a command that stayed in the background. */
-export type CommandRecord = ChatRecord & { title: string | undefined; command: string; lastLine?: string };
+export type CommandRecord = ChatRecord & { title: string | undefined; command: string };
 
 export type Records = {
   all: ChatRecords;

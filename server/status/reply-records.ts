@@ -1,6 +1,6 @@
 import { inProcessAgentOf } from '../reply/agents.ts';
 import { cardOf, SPAWN_TOOL, spawnOf, textField } from '../reply/card.ts';
-import type { Part, Reply, ToolPart, Usage } from '../reply/reply.ts';
+import type { Reply, ToolPart } from '../reply/reply.ts';
 import { cut, isTool } from '../reply/tools.ts';
 import { recordTask, updateChild } from './child-index.ts';
 import type { Records } from './records.ts';
@@ -12,19 +12,15 @@ const BACKGROUND_PROCESS = /\(session ([\w-]+)/;
 
 /** Records what replies tell about a chat. A change of a reply leaves most parts the same, and those are skipped. */
 export function replyRecorder(records: Records): (change: ReplyChange) => void {
-  const seen = new WeakSet<Part | Usage>();
-  const isNew = (thing: Part | Usage): boolean => !seen.has(thing) && Boolean(seen.add(thing));
+  const seen = new WeakSet<ToolPart>();
   return (change) => {
-    const { chatId, sessionKey, messageId, reply } = change;
+    const { chatId, reply } = change;
     for (const part of reply.parts) {
-      if (!isTool(part) || !isNew(part)) continue;
+      if (!isTool(part) || seen.has(part)) continue;
+      seen.add(part);
       if (part.name === SPAWN_TOOL) recordSpawn(records, change, part);
       else if (part.name === 'exec') recordCommand(records, chatId, part);
       else recordAgent(records, change, part);
-    }
-    if (reply.usage && isNew(reply.usage)) {
-      const at = records.turns.get(chatId, messageId)?.at ?? Date.now();
-      records.turns.put(chatId, { id: messageId, at, sessionKey, contextTokens: reply.usage.contextTokens });
     }
     // Its in-process agents end with it.
     if (reply.state !== 'running') records.all.announce(chatId);

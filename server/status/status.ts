@@ -7,7 +7,7 @@ import { openRecords } from './records.ts';
 import type { Sources } from './sources.ts';
 import { Visitor as PageVisitor } from './visitor.ts';
 
-export type StatusDependencies = Omit<Sources, 'records'> & { database: Database };
+export type StatusDependencies = Omit<Sources, 'records' | 'sessionReads' | 'lastLimits'> & { database: Database };
 export type Visitor = Pick<PageVisitor, 'receive' | 'leave'>;
 
 export type Status = {
@@ -17,7 +17,12 @@ export type Status = {
 
 /** All that the page script shows and does. */
 export function createStatus({ database, ...dependencies }: StatusDependencies): Status {
-  const sources: Sources = { ...dependencies, records: openRecords(database) };
+  const sources: Sources = {
+    ...dependencies,
+    records: openRecords(database),
+    sessionReads: new Map(),
+    lastLimits: new Map(),
+  };
   const { chats, valves } = sources;
   const visitors = new Set<PageVisitor>();
   const closed = new AbortController();

@@ -3,7 +3,7 @@ import { cardOf, SPAWN_TOOL, spawnOf } from '../reply/card.ts';
 import type { Part } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { openText } from '../reply/text.ts';
-import { type ChildRun, STEERING_NOTE } from './child-run.ts';
+import type { ChildRun } from './child-run.ts';
 import type { Step } from './views.ts';
 
 /** A part that a change left alone keeps its step, so that only what changed is worked out and sent. */
@@ -23,7 +23,7 @@ function stepOf(runId: string, part: Part, complete: boolean): Step | undefined 
       return { id, kind: 'tool', card: cardOf(part), childKey };
     }
     case 'note':
-      return { id, kind: part.id.startsWith(STEERING_NOTE) ? 'prompt' : 'note', text: part.text };
+      return { id, kind: 'note', text: part.text };
     case 'compaction':
       return part.state === 'done' ? { id, kind: 'note', text: 'Context compacted' } : undefined;
     case 'media':

@@ -1,4 +1,5 @@
 import { allChildrenOf, previewsOf, recentChildrenOf } from '../gateway/subagents.ts';
+import { reasonOf } from '../log.ts';
 import { subagentName } from '../reply/card.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { asLine, checkChild, recordChildRow, updateChild } from './child-index.ts';
@@ -35,7 +36,7 @@ export function subagentView(child: SubagentRecord, family: readonly SubagentRec
 }
 
 /** Brings the index up to date with a session's children, and with those whose end it may have missed. */
-export async function readChildren(sources: Sources, { chatId, sessionKey }: OwnChat): Promise<void> {
+async function readChildren(sources: Sources, { chatId, sessionKey }: OwnChat): Promise<void> {
   const rows = await recentChildrenOf(sources.link, sessionKey);
   for (const row of rows) recordChildRow(sources, row);
   const doubtful = sources.records.subagents
@@ -58,8 +59,10 @@ async function importOlderChildren(sources: Sources, chat: OwnChat): Promise<voi
 }
 
 export function watchSubagents(sources: Sources, chat: OwnChat, feed: Feed<Views['subagents']>): void {
+  const fail = (error: unknown): void => sources.log.warn(`Could not read older sub-agents: ${reasonOf(error)}`);
+  keepRead(sources.link, { signal: feed.signal, fail }, () => importOlderChildren(sources, chat));
   followRecords(sources, chat, feed, {
-    read: () => Promise.all([readChildren(sources, chat), importOlderChildren(sources, chat)]),
+    read: () => readChildren(sources, chat),
     view() {
       const family = sources.records.subagents.list(chat.chatId);
       return {
@@ -80,7 +83,8 @@ export function watchPreviews({ link, records }: Sources, { chatId }: OwnChat, f
       if (!child) continue;
       updateChild(records, chatId, key, {
         taskName: child.taskName ?? (task && subagentName(undefined, task)),
-        latest: asLine(shownText(latest ?? '', true)) || child.latest,
+        // While it runs, its pushes are ahead of its transcript.
+        latest: (child.state === 'running' && child.latest) || asLine(shownText(latest ?? '', true)) || child.latest,
       });
     }
     feed.publish({});

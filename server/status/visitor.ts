@@ -1,6 +1,6 @@
 import { ZodError } from 'zod';
 import { reasonOf } from '../log.ts';
-import type { User } from '../openwebui/names.ts';
+import { isSavedChat, type User } from '../openwebui/names.ts';
 import type { Action, PageMessage, ServerMessage, Topic } from '../routes/live-messages.ts';
 import { isOwner } from '../settings/owners.ts';
 import { act } from './actions.ts';
@@ -73,7 +73,7 @@ export class Visitor {
 
   #ownChat(chatId: string): OwnChat {
     const sessionKey = this.#sources.chats.sessionOf(chatId, this.#user.id);
-    if (!sessionKey) throw new Refusal('You have no OpenClaw session in this chat.');
+    if (!sessionKey || !isSavedChat(chatId)) throw new Refusal('You have no OpenClaw session in this chat.');
     return { chatId, sessionKey };
   }
 
