@@ -24,7 +24,7 @@ export function MessageBox({ chatId, sessionKey: key, running }: Props): VNode {
           rows={1}
           dir="auto"
           aria-label="Message to the sub-agent"
-          placeholder={sent && running ? 'Sent. It reads messages between steps' : 'Send it a message'}
+          placeholder={sent && running ? 'Sent. It shows here once it is read' : 'Send it a message'}
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
           onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}

@@ -94,7 +94,7 @@ type Props = { chatId: string; sessionKey: string; name: string; depth: number }
 
 export function SubagentDrawer({ chatId, sessionKey: key, name, depth }: Props): VNode {
   const [earlier, setEarlier] = useState(0);
-  const watched = useView({ name: 'run', chatId, key, earlier }, { join });
+  const watched = useView({ name: 'run', chatId, key, earlier }, join);
   // The newest steps stay on screen while the earlier ones are read.
   const last = useRef<RunView | undefined>(undefined);
   if (watched.view || watched.refusal) last.current = watched.view;

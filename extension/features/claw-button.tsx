@@ -18,7 +18,6 @@ function ClawButton(): VNode | null {
     <button
       type="button"
       class="chip claw"
-      aria-label="Claw"
       aria-haspopup="dialog"
       title={news.filter(Boolean).join(', ') || undefined}
       onClick={() => openLayer({ kind: 'status' })}
@@ -33,7 +32,11 @@ function ClawButton(): VNode | null {
         <Icon name="claw" />
       </span>
       <span class="wide">Claw</span>
-      {running > 0 && <span class="count">{whole(running)}</span>}
+      {running > 0 && (
+        <span class="count" aria-hidden="true">
+          {whole(running)}
+        </span>
+      )}
     </button>
   );
 }

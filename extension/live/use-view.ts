@@ -19,17 +19,10 @@ const remembered = new Map<string, unknown>();
 
 export const refreshedAt = signal<number | undefined>();
 
-type Options<View> = {
-  /** Nothing is asked for yet. */
-  held?: boolean;
-  /** Each view is a change to the one before. */
-  join?(before: View | undefined, change: View): View;
-};
-
-/** Watches a topic while the component is on screen. */
+/** Watches a topic while the component is on screen. With `join`, each view is a change to the one before. */
 export function useView<Name extends Topic['name']>(
   topic: (Topic & { name: Name }) | undefined,
-  { held = false, join }: Options<Views[Name]> = {},
+  join?: (before: Views[Name] | undefined, change: Views[Name]) => Views[Name],
 ): Watched<Views[Name]> {
   const key = JSON.stringify(topic) ?? '';
   const [heard, setHeard] = useState<Heard<Views[Name]>>();
@@ -37,7 +30,7 @@ export function useView<Name extends Topic['name']>(
 
   // An ordinary effect would wait for the next frame before asking.
   useLayoutEffect(() => {
-    if (!topic || held) return undefined;
+    if (!topic) return undefined;
     let view = remembered.get(key) as Views[Name] | undefined;
     return watch(topic, (message) => {
       if (message.type === 'view') {
@@ -51,7 +44,7 @@ export function useView<Name extends Topic['name']>(
       const text = 'text' in message ? message.text : undefined;
       setHeard({ key, view, [message.type === 'refused' ? 'refusal' : 'problem']: text });
     });
-  }, [key, attempt, held]);
+  }, [key, attempt]);
 
   const current = heard?.key === key ? heard : undefined;
   const lost = topic && !current && connection.value === 'lost';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Action, ContextView } from '../../server/routes/live-messages.ts';
 import { chat } from '../live/state.ts';
-import type { Watched } from '../live/use-view.ts';
+import { useView } from '../live/use-view.ts';
 import { Actions, type Offer, Problem } from '../ui/actions.tsx';
 import { percent, whole } from '../ui/format.ts';
 import { Meter, shareUsed } from '../ui/meter.tsx';
@@ -43,7 +43,8 @@ function Numbers({ context }: { context: ContextView }): VNode {
   );
 }
 
-export function ContextSection({ chatId, watched }: SectionProps & { watched: Watched<ContextView> }): VNode {
+export function ContextSection({ chatId }: SectionProps): VNode {
+  const watched = useView(chatId ? { name: 'context', chatId } : undefined);
   // What the Claw button shows is newer than what this section showed last time.
   const context = watched.loading || !watched.view ? (chat.value?.context ?? watched.view) : watched.view;
   const { running, problem } = compaction.value ?? {};
@@ -51,7 +52,7 @@ export function ContextSection({ chatId, watched }: SectionProps & { watched: Wa
     <Section
       title="Context"
       watched={watched}
-      empty="This chat has no OpenClaw session yet. Its first message starts one."
+      empty="This chat has no OpenClaw session yet, or is a temporary chat, of which nothing is kept."
     >
       {chatId && context && (
         <>

@@ -74,9 +74,8 @@ function Cost({ cost: { chat, subagents, turns }, total }: { cost: CostView; tot
   );
 }
 
-/** `waiting` holds its slow read back until the Gateway has answered the quick ones. */
-export function CostSection({ chatId, waiting }: SectionProps & { waiting: boolean }): VNode {
-  const watched = useView(chatId ? { name: 'cost', chatId } : undefined, { held: waiting });
+export function CostSection({ chatId }: SectionProps): VNode {
+  const watched = useView(chatId ? { name: 'cost', chatId } : undefined);
   const cost = watched.view;
   const total = sum([cost?.chat, ...(cost?.subagents.map(({ spend }) => spend) ?? [])]);
   return (

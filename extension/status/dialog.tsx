@@ -3,7 +3,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { chatId as openChatId } from '../host/page-state.ts';
 import { connection } from '../live/socket.ts';
 import { chat, fault, page } from '../live/state.ts';
-import { refreshedAt, useView } from '../live/use-view.ts';
+import { refreshedAt } from '../live/use-view.ts';
 import { clock } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { ControlUiLink, Sheet } from '../ui/sheet.tsx';
@@ -38,7 +38,6 @@ function Footer(): VNode {
 
 export function StatusDialog({ depth }: { depth: number }): VNode {
   const chatId = openChatId.value;
-  const context = useView(chatId ? { name: 'context', chatId } : undefined);
   useLayoutEffect(() => forgetOutcome, []);
   const tools = (
     <>
@@ -49,12 +48,13 @@ export function StatusDialog({ depth }: { depth: number }): VNode {
   return (
     <Sheet title="Claw" depth={depth} tools={tools}>
       <div class="body">
-        <ContextSection chatId={chatId} watched={context} />
+        <ContextSection chatId={chatId} />
         <LimitsSection chatId={chatId} />
         <BackgroundSection chatId={chatId} />
         <SubagentsSection chatId={chatId} />
         <AgentsSection chatId={chatId} />
-        <CostSection chatId={chatId} waiting={context.loading} />
+        {/* Last, so that the Gateway has the quick reads before its slow one. */}
+        <CostSection chatId={chatId} />
       </div>
       <Footer />
     </Sheet>

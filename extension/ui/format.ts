@@ -15,7 +15,7 @@ export const percent = (share: number): string => number(share, { style: 'percen
 /** `unit` is a currency's code, or a word such as "credits". */
 export function amount(value: number, unit: string): string {
   if (!/^[A-Z]{3}$/.test(unit)) return `${number(value, { maximumFractionDigits: 2 })} ${unit}`.trim();
-  const digits = value > 0 && value < 0.1 ? { minimumFractionDigits: 2, maximumFractionDigits: 4 } : {};
+  const digits = value > 0 && value < 0.01 ? { minimumFractionDigits: 2, maximumFractionDigits: 4 } : {};
   return number(value, { style: 'currency', currency: unit, ...digits });
 }
 
