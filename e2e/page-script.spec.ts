@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { clawOf } from './status/claw-page.ts';
+import { exec } from './support/agent-runs.ts';
 import { defaultAnswer, expect, test } from './support/index.ts';
 import type { OwuiHandle } from './support/owui.ts';
 
@@ -55,7 +56,12 @@ test('the script is small, revalidates, and shows real context use under a stric
 
   await chat.ask(script.prompt());
   await expect(claw.button).toHaveAttribute('title', 'Context 65% full');
-  await claw.toolbarButtons.click();
+  const firstFrame = await claw.toolbarButtons.evaluate(async (button: HTMLElement) => {
+    button.click();
+    await new Promise(requestAnimationFrame);
+    return document.querySelector('body > claw-ui')?.shadowRoot?.querySelector('dialog[open]')?.textContent;
+  });
+  expect(firstFrame).toMatch(/Context83,200 of.*Rate limits.*Background.*Subagents.*In-process agents.*Cost/);
   await claw.settled();
   await expect(claw.section('Context')).toContainText('83,200 of 128,000 tokens');
   await expect(claw.section('Context').getByRole('meter').locator('div')).toHaveCSS(
@@ -233,4 +239,21 @@ test("the thinking chip offers the model's levels, and remembers one per chat on
   await expect(chat.replies).toHaveCount(0);
   await chat.ask('A new chat');
   expect(sent).toEqual([{ thinking: 'high' }, { thinking: 'low' }, undefined]);
+});
+
+test('Take control is a button in the reply, and above the composer while the reply runs', async ({
+  chat,
+  model,
+  owui,
+}) => {
+  const url = 'https://view.example/control/1';
+  const script = await model.script([[exec(`echo ${url}`)], [{ gate: 'wait' }, { text: 'Thanks.' }]]);
+  const aboveComposer = chat.page.locator('claw-ui').getByRole('link', { name: 'Take control' });
+  await owui.setValves({ CONTROL_LINK_PATTERN: String.raw`https://view\S+` });
+  await chat.open();
+  await chat.send(script.prompt());
+  await expect(aboveComposer).toHaveAttribute('href', url);
+  await expect(chat.lastReplyBody.getByRole('link', { name: 'Take control' })).toHaveCSS('border-radius', '999px');
+  await script.release('wait');
+  await expect(aboveComposer).toBeHidden();
 });

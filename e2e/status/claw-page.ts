@@ -1,12 +1,11 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import type { ChatPage } from '../support/chat-page.ts';
 import { expect } from '../support/index.ts';
 
 export const PHONE = { width: 390, height: 780 };
 
 /** What the page script adds to a tab. */
-export function clawOf({ page }: ChatPage) {
+export function clawOf({ page }: { page: Page }) {
   const button = page.getByRole('button', { name: 'Claw', exact: true });
   const dialog = page.getByRole('dialog', { name: 'Claw', exact: true });
   const section = (name: string) => dialog.getByRole('region', { name, exact: true });
