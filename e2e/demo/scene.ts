@@ -6,6 +6,8 @@ export type Scene = {
   prompt: string;
   /** The tools really run, on `workspace/`, so the words must match what they return. */
   calls: Step[][];
+  /** The runs that it leads to, such as a sub-agent's. */
+  sequels?: { trigger: RegExp; calls: Step[][] }[];
 };
 
 /** Text at the pace of a real model. */

@@ -16,8 +16,9 @@ function script(only: Script['only'], trigger: string | RegExp, calls: Step[][])
 export const demoScripts: Script[] = [
   script('turns', /./, [[say(noScene)]]),
   script('tasks', /./, [[{ text: 'Scripted demo' }]]),
-  ...scenes.flatMap(({ title, prompt, calls }) => [
+  ...scenes.flatMap(({ title, prompt, calls, sequels = [] }) => [
     script('turns', prompt, calls),
+    ...sequels.map((sequel) => script('turns', sequel.trigger, sequel.calls)),
     script('tasks', prompt, [[{ text: title[0] }]]),
   ]),
 ];

@@ -3,5 +3,6 @@ import { failingCommand } from './failing-command.ts';
 import { longAnswer } from './long-answer.ts';
 import { lookAround } from './look-around.ts';
 import { makeAPlan } from './make-a-plan.ts';
+import { subAgents } from './sub-agents.ts';
 
-export const scenes: Scene[] = [lookAround, makeAPlan, failingCommand, longAnswer];
+export const scenes: Scene[] = [lookAround, subAgents, makeAPlan, failingCommand, longAnswer];
