@@ -185,9 +185,21 @@ function eventsOf(row: WireRow, key: string | undefined, at: number, failedCalls
   // A closer that is the same as one of Claude Code's rows is listed in its place.
   const isCloser = key?.startsWith(CLI_CLOSER_PREFIX) === true && row.__openclaw.importedFrom === undefined;
   const repeats = row.openclawAbort !== undefined || isCloser || MEDIA_KEY.test(key ?? '');
-  const blocks = row.content.flatMap((block) => blockEvents(block, repeats, at, failedCalls));
+  const blocks = withTextJoined(row.content).flatMap((block) => blockEvents(block, repeats, at, failedCalls));
   const stopped = row.openclawAbort !== undefined || row.stopReason === 'aborted';
   return [...blocks, ...usage, ...(stopped ? [{ type: 'end', outcome: 'stopped' } as const] : [])];
+}
+
+/** A stored file splits the text that named it, which streamed as one. */
+function withTextJoined(blocks: Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const before = joined.findLastIndex(({ type }) => !['image', 'attachment', 'attachment_error'].includes(type));
+    const split = block.type === 'text' && joined[before]?.type === 'text' && before < joined.length - 1;
+    if (split) joined[before] = { ...block, text: `${joined[before]?.text}\n${block.text}` };
+    else joined.push(block);
+  }
+  return joined;
 }
 
 function blockEvents(block: Block, repeats: boolean, at: number, failedCalls: ReadonlySet<string>): RunEvent[] {
