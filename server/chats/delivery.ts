@@ -5,6 +5,7 @@ import { hasFault } from '../openwebui/host.ts';
 import { itemsOf } from '../openwebui/items.ts';
 import { pageEvents } from '../openwebui/messages.ts';
 import { isSavedChat } from '../openwebui/names.ts';
+import { filteredOutput } from '../openwebui/outlet.ts';
 import type { ChatContext } from './context.ts';
 import type { LiveReply } from './live-reply.ts';
 import { showProgress } from './progress.ts';
@@ -68,7 +69,11 @@ export class Delivery {
         const whole = await messages.settle(saved);
         await live.until(() => live.stopTimer === undefined, closing);
         if (saved.deleted) continue;
-        if (live.ended && whole && saved.readToEnd) return messages.annotate(saved, await trimmings);
+        if (live.ended && whole && saved.readToEnd) {
+          const filtered = await filteredOutput(this.#context.host, saved, outputOf(live));
+          if (filtered) await messages.emit(saved, [pageEvents.output(filtered)]);
+          return messages.annotate(saved, await trimmings, filtered);
+        }
         if (live.reply.state === 'stopped') {
           await messages.emit(saved, [pageEvents.output(outputOf(live))]);
           return messages.annotate(saved, await trimmings, outputOf(live));

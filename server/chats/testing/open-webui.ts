@@ -26,7 +26,7 @@ export class ModelOpenWebui {
   findReply: ((replyId: string) => LiveReply | undefined) | undefined;
   readonly #tasks = new Map<string, Task>();
 
-  readonly host = { owners: async ([chatId = '']: string[]) => ({ [chatId]: 'owner' }) };
+  readonly host = { owners: async ([chatId = '']: string[]) => ({ [chatId]: 'owner' }), call: async () => null };
 
   readonly operations = {
     emit: () => this.#reach(),

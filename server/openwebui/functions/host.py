@@ -13,6 +13,7 @@ from .files import *  # noqa: F403
 from .installed import FINGERPRINT, FORWARDED_EVENTS, PIPE_ID, SECRET
 from .internals import MISSING_INTERNALS, OPERATIONS, internal, operation
 from .model_rows import get_function
+from .outlet import *  # noqa: F403
 from .page_relay import recheck_sockets, relay_socket, serve_script
 from .prompts import *  # noqa: F403
 from .relay import SECRET_HEADER, UNREACHABLE, ask_server
