@@ -1,25 +1,69 @@
 import type { Send } from '../gateway/sessions.ts';
+import { stockPrompts, without } from '../openwebui/additions.ts';
+import { hasFault } from '../openwebui/host.ts';
 import { isSavedChat } from '../openwebui/names.ts';
+import { note } from '../reply/notes.ts';
 import type { Alignment } from './branches.ts';
 import type { ChatContext } from './context.ts';
+import { attachmentsFor } from './files/attachments.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { isCommand, type Turn } from './turn.ts';
 
 const CONTINUE = 'Continue your last reply from where it ended. Do not repeat what it already says.';
+const VOICE_NOTE =
+  "[Voice call: your reply will be read aloud. Answer in the user's language, in a few short spoken sentences, with no markdown, lists, tables, code, links or emoji. Say numbers and times the way they are spoken.]";
+const SYSTEM_HEADING = '[Instructions for this chat, set in Open WebUI:]';
 
-/** What the agent is sent for a turn. */
-export async function compose(_context: ChatContext, live: LiveReply, turn: Turn, alignment: Alignment): Promise<Send> {
+const paragraphs = (...texts: (string | false)[]): string =>
+  // The Gateway refuses a message that has a null character.
+  texts.filter(Boolean).join('\n\n').replaceAll('\0', '');
+
+/** What the agent is sent for a turn. Throws while Open WebUI is down, if the turn needs something from it. */
+export async function compose(context: ChatContext, live: LiveReply, turn: Turn, alignment: Alignment): Promise<Send> {
   const { sessionKey, id: runId } = live.saved;
-  if (isCommand(turn)) return { sessionKey, runId, message: turn.text.trim(), attachments: [] };
-  const text = turn.kind === 'continue' ? CONTINUE : turn.text;
-  const message = [recap(turn, alignment), text].filter(Boolean).join('\n\n');
-  return { sessionKey, runId, message, briefing: conversationInfo(live.saved), attachments: [] };
+  try {
+    const stock = turn.voice || turn.codeInterpreter ? await stockPrompts(context.host) : [];
+    const text = turn.kind === 'continue' ? CONTINUE : without(stock, turn.text);
+    const system = without(stock, turn.system).trim();
+    const command = isCommand(turn);
+    const message = command
+      ? text.trim()
+      : paragraphs(recap(withoutRefused(context, live.saved, turn), alignment), text);
+    const briefing = command
+      ? undefined
+      : paragraphs(conversationInfo(live.saved), system && `${SYSTEM_HEADING}\n${system}`, turn.voice && VOICE_NOTE);
+
+    const textBytes = Buffer.byteLength(JSON.stringify([message, briefing]));
+    const { attachments, notes, missing } = await attachmentsFor(context, sessionKey, turn, textBytes);
+    live.apply(...notes.map((words) => note(words, words)));
+    const lacking =
+      missing.length > 0 && `[The user also attached ${JSON.stringify(missing)}, which could not be passed on to you.]`;
+    return { sessionKey, runId, message: paragraphs(message, !command && lacking), briefing, attachments };
+  } catch (error) {
+    if (hasFault(error, 'down')) live.apply({ type: 'waiting', text: 'Waiting for Open WebUI…' });
+    throw error;
+  }
 }
 
 /** Agents know Open WebUI by this block's `source`. */
 function conversationInfo({ chatId, userId }: SavedReply): string {
   const info = { chat_id: isSavedChat(chatId) ? chatId : undefined, source: 'openwebui', user_id: userId };
   return `Conversation info (untrusted metadata):\n\`\`\`json\n${JSON.stringify(info)}\n\`\`\``;
+}
+
+/**
+ * A message that a filter refused stays in the chat with no answer, and must not reach the agent with the next one.
+ * It keeps its place, as the missed messages are counted from the end.
+ */
+function withoutRefused({ turns }: ChatContext, { chatId }: SavedReply, turn: Turn): Turn {
+  const lastReachedUs = !turn.follows || turns.ofMessage(chatId, turn.follows) !== undefined;
+  let answered = lastReachedUs;
+  const history = turn.history.toReversed().map((message) => {
+    const kept = answered || message.role === 'assistant';
+    answered = message.role === 'assistant' && (answered || message.text.trim() !== '');
+    return kept ? message : { ...message, text: '' };
+  });
+  return { ...turn, history: history.toReversed() };
 }
 
 /** The part of the visible conversation that the session lacks. It goes into the message itself, so the session keeps it. */

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
+import { withoutAdditions } from '../openwebui/additions.ts';
 import type { User } from '../openwebui/names.ts';
-import type { TurnRequest } from '../openwebui/turn-request.ts';
+import type { Attached, TurnRequest } from '../openwebui/turn-request.ts';
+
+export type Image = { url: string; name: string | undefined };
 
 /** What a user asked for, as Open WebUI's filters left it. */
 export type Turn = {
@@ -13,11 +16,12 @@ export type Turn = {
   /** The message that the agent's context must end with. Null at the start of a chat; undefined if the caller did not say. */
   follows: string | null | undefined;
   text: string;
-  imageUrls: string[];
-  /** What was attached to this message, as Open WebUI describes it. */
-  files: Record<string, unknown>[];
+  images: Image[];
+  /** All else that was attached to this message. */
+  files: Attached[];
   system: string;
   voice: boolean;
+  codeInterpreter: boolean;
   chipThinking: string | undefined;
   paramsThinking: string | undefined;
   /** The end of the conversation before this message. */
@@ -31,7 +35,7 @@ export function turnOf(request: TurnRequest): Turn {
     assistant_message_id: continued,
     regeneration_message_id: regenerated,
   } = request;
-  const text = newest.content.flatMap((block) => block.text ?? []).join('\n');
+  const { text, system, history } = withoutAdditions(request);
   const kind = continued ? 'continue' : regenerated ? 'guided' : 'message';
   return {
     user: request.user,
@@ -40,14 +44,24 @@ export function turnOf(request: TurnRequest): Turn {
     userMessageId: message.id,
     follows: continued ?? regenerated ?? (message.id ? (message.parentId ?? null) : undefined),
     text: continued ? '' : text,
-    imageUrls: continued ? [] : newest.content.flatMap((block) => block.image_url?.url ?? []),
-    files: kind === 'message' ? message.files : [],
-    system: request.system,
+    images: continued ? [] : imagesOf(request),
+    files: kind === 'message' ? request.files : [],
+    system,
     voice: request.features.voice === true,
+    codeInterpreter: request.features.code_interpreter === true,
     chipThinking: request.claw?.thinking,
     paramsThinking: request.reasoning_effort,
-    history: continued ? [...request.history, { role: 'assistant', text }] : request.history,
+    history: continued && newest.role === 'assistant' ? [...history, { role: 'assistant', text }] : history,
   };
+}
+
+/** A content block has no name. The uploads have, and are in the same order unless a filter added or removed one. */
+function imagesOf({ newest, uploads }: TurnRequest): Image[] {
+  const urls = newest.content.flatMap((block) => block.image_url ?? []);
+  const named = uploads.filter(
+    ({ type, content_type }) => type === 'image' || /^image\/(?!svg)/.test(content_type ?? ''),
+  );
+  return urls.map((url, index) => ({ url, name: named.length === urls.length ? named[index]?.name : undefined }));
 }
 
 /** The Gateway only sees a command at the very start of a message, so nothing may be put before one. */

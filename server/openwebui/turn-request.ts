@@ -2,12 +2,28 @@ import { z } from 'zod';
 import { PIPE_ID } from './names.ts';
 
 const text = z.string().catch('');
+const maybeText = z.string().optional().catch(undefined);
 const maybeId = z.string().min(1).max(256).optional().catch(undefined);
 
 const blockSchema = z.object({
-  text: z.string().optional().catch(undefined),
-  image_url: z.object({ url: z.string() }).optional().catch(undefined),
+  text: maybeText,
+  image_url: z
+    .union([z.string(), z.object({ url: z.string() }).transform(({ url }) => url)])
+    .optional()
+    .catch(''),
 });
+
+const attachedSchema = z.object({
+  /** `file`, `note`, `collection`, `chat`, `folder`, `url`, or `text`, which brings its own `content`. */
+  type: text,
+  id: maybeId,
+  name: z.string().min(1).optional().catch(undefined),
+  url: maybeText,
+  content_type: maybeText,
+  content: maybeText,
+});
+
+export type Attached = z.infer<typeof attachedSchema>;
 
 /** What the Pipe (`functions/pipe.py`) posts. Most of it is the client's word, so nothing optional can spoil the rest. */
 export const turnRequestSchema = z.object({
@@ -21,7 +37,7 @@ export const turnRequestSchema = z.object({
   chat_id: maybeId,
   message_id: maybeId,
   task: maybeId,
-  features: z.object({ voice: z.boolean().optional() }).catch({}),
+  features: z.object({ voice: z.boolean().optional(), code_interpreter: z.boolean().optional() }).catch({}),
   assistant_message_id: maybeId,
   regeneration_message_id: maybeId,
   user_message: z
@@ -29,9 +45,15 @@ export const turnRequestSchema = z.object({
       id: maybeId,
       parentId: maybeId,
       models: z.array(z.string()).catch([]),
-      files: z.array(z.record(z.string(), z.unknown())).catch([]),
     })
-    .prefault({ models: [], files: [] }),
+    .prefault({ models: [] }),
+  /** Names what the user attached, images included, whatever the filters did with it. */
+  uploads: z.array(attachedSchema).catch([]),
+  files: z.array(attachedSchema).catch([]),
+  /** Open WebUI has put passages into the prompts. The two base prompts are from just before that. */
+  retrieved: z.boolean().catch(false),
+  base_user_prompt: text,
+  base_system_prompt: text,
   reasoning_effort: maybeId,
   claw: z.object({ thinking: maybeId }).optional().catch(undefined),
   system: text,

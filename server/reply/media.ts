@@ -1,4 +1,5 @@
-import type { MediaPart, Part } from './reply.ts';
+import type { MediaPart, Part, Reply } from './reply.ts';
+import { mediaPathsIn } from './shown-text.ts';
 
 export function mediaPart(path: string): MediaPart {
   const name = path.split(/[\\/]/).at(-1) || path;
@@ -21,4 +22,13 @@ export function withMedia(parts: readonly Part[], media: MediaPart): readonly Pa
       : undefined);
   if (!known) return [...parts, media];
   return parts.map((part) => (part === known ? { ...known, ...media, id: known.id } : part));
+}
+
+export const withAllMedia = (parts: readonly Part[], added: readonly MediaPart[]): MediaPart[] =>
+  added.reduce(withMedia, parts).filter((part) => part.kind === 'media');
+
+/** A reply's files, with those that so far only its text names. */
+export function namedFiles({ parts }: Reply): MediaPart[] {
+  const paths = parts.flatMap((part) => (part.kind === 'text' ? mediaPathsIn(part.text) : []));
+  return withAllMedia(parts, paths.map(mediaPart));
 }

@@ -18,8 +18,10 @@ METADATA_FIELDS = (
     "assistant_message_id",
     "regeneration_message_id",
     "base_user_prompt",
+    "base_system_prompt",
 )
-USER_MESSAGE_FIELDS = ("id", "parentId", "models", "files")
+USER_MESSAGE_FIELDS = ("id", "parentId", "models")
+FILE_FIELDS = ("type", "id", "name", "url", "content_type", "content")
 
 
 def pick(source: dict | None, names: tuple[str, ...]) -> dict:
@@ -44,6 +46,21 @@ def recent_text(messages: list[dict]) -> list[dict]:
             recent.append({"role": message["role"], "text": text})
             room -= len(text) + len(message["role"])
     return recent[::-1]
+
+
+def files_of(metadata: dict) -> list[dict]:
+    """What the newest message has attached and the filters let through. `metadata["files"]` is the whole chat's."""
+
+    def identity(file: dict) -> dict:
+        return pick(file, ("type", "id", "name"))
+
+    def described(file: dict) -> dict:
+        page_text = ((file.get("file") or {}).get("data") or {}) if file.get("type") == "text" else None
+        return pick(file, FILE_FIELDS) | pick(page_text, ("content",))
+
+    message = metadata.get("user_message")
+    newest = [identity(file) for file in message.get("files") or []] if message else None
+    return [described(file) for file in metadata.get("files") or [] if newest is None or identity(file) in newest]
 
 
 async def with_done_line(lines: AsyncIterator[str]) -> AsyncIterator[str]:
@@ -80,6 +97,7 @@ class Pipe:
         # Open WebUI saves tool cards from a stream only, so a message in a chat always gets one.
         saves_reply = bool(__metadata__.get("chat_id") and __metadata__.get("message_id"))
         stream = bool(body.get("stream")) or (saves_reply and not __metadata__.get("task"))
+        user_message = __metadata__.get("user_message") or {}
         turn = {
             "task_id": __metadata__.get("task_id") or str(uuid.uuid4()),
             "model": body["model"],
@@ -87,7 +105,10 @@ class Pipe:
             "stream": stream,
             "user": pick(__user__, USER_FIELDS),
             **pick(__metadata__, METADATA_FIELDS),
-            "user_message": pick(__metadata__.get("user_message"), USER_MESSAGE_FIELDS),
+            "user_message": pick(user_message, USER_MESSAGE_FIELDS),
+            "uploads": [pick(file, ("type", "name", "content_type")) for file in user_message.get("files") or []],
+            "files": files_of(__metadata__),
+            "retrieved": bool(__metadata__.get("sources")),
             **pick(body, ("reasoning_effort", "claw")),
             "system": "\n\n".join(text_of(message) for message in messages if message.get("role") == "system"),
             "newest": pick(messages[-1], ("role", "content")),

@@ -1,0 +1,83 @@
+import { createReadStream } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { unstoredFileAddress } from '../../gateway/media.ts';
+import { reasonOf } from '../../log.ts';
+import { putFile } from '../../openwebui/files.ts';
+import { hasFault } from '../../openwebui/host.ts';
+import { API_CHAT_PREFIX } from '../../openwebui/names.ts';
+import { namedFiles } from '../../reply/media.ts';
+import type { Ending, MediaPart } from '../../reply/reply.ts';
+import type { ChatContext } from '../context.ts';
+import type { LiveReply } from '../live-reply.ts';
+import { MEGABYTE, readAtMost } from './bytes.ts';
+import { findInFolder } from './media-dir.ts';
+import { withStoredCopies } from './stored-copies.ts';
+
+type Source = { chunks: AsyncIterable<Uint8Array> | null; mimeType?: string };
+type Fetched = Pick<MediaPart, 'file' | 'problem'>;
+
+const NOT_FOUND = 'file-not-found';
+const MOST_MEGABYTES = 50;
+const DOWNLOAD_MS = 120_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+/** A starting Open WebUI answers for a moment before the host function is mounted. */
+const MOST_ABSENCES = 5;
+
+/** Makes each file that a finished run names a file of the chat's owner, or says in the reply why not. */
+export async function collectFiles(context: ChatContext, live: LiveReply, ending: Ending): Promise<void> {
+  const { saved } = live;
+  // An API caller gets text only.
+  if (live.ended || saved.chatId.startsWith(API_CHAT_PREFIX)) return;
+  // The Gateway stores what a path names only for a message that was sent to it and answered to the end.
+  const storesPaths = saved.origin === 'user' && ending.outcome === 'done';
+  const files = await withStoredCopies(context, saved, namedFiles(live.reply), (part) => storesPaths || !part.path);
+  for (const part of files.filter(({ file }) => !file)) {
+    const fetched = await fetchFile(context, live, part).catch((error: unknown): Fetched => {
+      context.closing.throwIfAborted();
+      context.log.warn({ sessionKey: saved.sessionKey }, `Could not attach a file: ${reasonOf(error)}`);
+      return { problem: hasFault(error, 'absent') ? "Claw's host function is not running" : 'the transfer failed' };
+    });
+    live.apply({ type: 'media', part: { ...part, problem: undefined, ...fetched } });
+  }
+}
+
+async function fetchFile(context: ChatContext, live: LiveReply, part: MediaPart): Promise<Fetched> {
+  const source = await open(context, live.saved.sessionKey, part);
+  if (!source) return { problem: explain(part) };
+  const bytes = await readAtMost(source.chunks, MOST_MEGABYTES * MEGABYTE);
+  if (!bytes) return { problem: `it is over ${MOST_MEGABYTES} MB` };
+  const file = { name: part.name, mimeType: source.mimeType, bytes };
+  for (let delay = FIRST_RETRY_MS, absences = 0; ; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
+    try {
+      return await putFile(context.host, live.saved, file);
+    } catch (error) {
+      absences = hasFault(error, 'absent') ? absences + 1 : 0;
+      if (!hasFault(error, 'down', 'absent') || absences > MOST_ABSENCES) throw error;
+    }
+    await sleep(delay, undefined, { signal: context.closing });
+  }
+}
+
+async function open(context: ChatContext, sessionKey: string, part: MediaPart): Promise<Source | undefined> {
+  const { link, valves, closing } = context;
+  // The Gateway stores only some types of file, and no script or archive. It does serve those from the workspace.
+  const unstored = part.path && part.problem !== NOT_FOUND ? unstoredFileAddress(sessionKey, part.path) : undefined;
+  const address = part.storedAt ?? unstored;
+  if (address) {
+    const response = await link.fetch(address, AbortSignal.any([closing, AbortSignal.timeout(DOWNLOAD_MS)]));
+    if (response.ok) return { chunks: response.body, mimeType: response.headers.get('content-type') ?? undefined };
+    await response.body?.cancel();
+  }
+  // The transcript keeps only the name of a file that the Gateway did not find.
+  const name = part.path ?? (part.problem ? part.name : undefined);
+  const path = name && (await findInFolder(valves.current.MEDIA_DIR, name));
+  return path ? { chunks: createReadStream(path) } : undefined;
+}
+
+function explain({ problem, storedAt, path }: MediaPart): string {
+  if (problem === NOT_FOUND) return 'there is no such file';
+  if (problem) return `the Gateway could not store it (${problem})`;
+  if (storedAt) return 'the Gateway no longer has it';
+  return path ? 'the Gateway did not find it, or may not share it' : 'the Gateway did not store it';
+}

@@ -1,0 +1,79 @@
+import { isBlind } from '../../gateway/media.ts';
+import type { Attachment } from '../../gateway/sessions.ts';
+import { openFile, readText } from '../../openwebui/files.ts';
+import { type Host, hasFault } from '../../openwebui/host.ts';
+import type { Attached } from '../../openwebui/turn-request.ts';
+import type { ChatContext } from '../context.ts';
+import type { Image, Turn } from '../turn.ts';
+import { readAtMost } from './bytes.ts';
+import { fit, isImage, overLimit, type Refused } from './fit.ts';
+
+/** `notes` are for the user, and `missing` names what the agent does not get. */
+type Prepared = { attachments: Attachment[]; notes: string[]; missing: string[] };
+
+const INLINE_IMAGE = /^data:(image\/([\w.-]+)[\w+]*)(?:;[^;,]*)*?;base64,/i;
+const NO_HOST = 'Claw\'s host function is not running in Open WebUI. Run "claw-webui doctor"';
+
+/** What a turn has attached, in a form and size that the Gateway takes. `textBytes` of its frame are taken already. */
+export async function attachmentsFor(
+  context: ChatContext,
+  sessionKey: string,
+  turn: Turn,
+  textBytes: number,
+): Promise<Prepared> {
+  const { state } = context.link;
+  if (!state.up) throw new Error(state.fault.remedy);
+  const items = turn.images.map(decode);
+  for (const file of turn.files) items.push(await read(context.host, turn, file, state.facts.maxAttachmentBytes));
+  const fitted = await fit(items, state.facts, textBytes);
+
+  const attachments = fitted.filter((item) => 'bytes' in item);
+  const notes = fitted.flatMap((item, index) => {
+    if ('problem' in item) return `The agent did not get ${item.fileName}: ${item.problem}.`;
+    return item === items[index] ? [] : `${items[index]?.fileName} was scaled down to fit the Gateway's limit.`;
+  });
+  const images = attachments.filter(isImage).map((image) => image.fileName);
+  if (images.length > 0 && (await modelIsBlind(context, sessionKey, turn)))
+    notes.push(`This model cannot see images. The agent got ${images.join(', ')} only as a file.`);
+  return { attachments, notes, missing: fitted.flatMap((item) => ('problem' in item ? item.fileName : [])) };
+}
+
+function decode({ url, name }: Image, index: number): Attachment | Refused {
+  const [header, mimeType, extension] = INLINE_IMAGE.exec(url) ?? [];
+  const unnamed = `image-${index + 1}`;
+  if (!header || !mimeType)
+    return { fileName: name ?? unnamed, problem: 'it could not be relayed, as Open WebUI sent no image data' };
+  const bytes = Buffer.from(url.slice(header.length), 'base64');
+  return { fileName: name ?? `${unnamed}.${extension}`, mimeType: mimeType.toLowerCase(), bytes };
+}
+
+async function read(host: Host, turn: Turn, file: Attached, mostBytes: number): Promise<Attachment | Refused> {
+  const fileName = file.name ?? file.type;
+  try {
+    const original = file.type === 'file' && file.id ? await openFile(host, turn.user.id, file.id) : undefined;
+    if (original) {
+      const bytes = await readAtMost(original.body, mostBytes);
+      const mimeType = original.headers.get('content-type')?.split(';')[0] ?? 'application/octet-stream';
+      return bytes ? { fileName, mimeType, bytes } : { fileName, problem: overLimit(mostBytes) };
+    }
+    const text = file.type === 'text' ? (file.content ?? '') : await readText(host, turn.user.id, file, turn.text);
+    if (!text.trim()) return { fileName, problem: 'it is empty or deleted, or you may not read it' };
+    // As a file, because in the message itself the Gateway would obey any "/command" that a web page contains.
+    const bytes = Buffer.from(file.type === 'text' && file.url ? `Source: ${file.url}\n\n${text}` : text);
+    return { fileName: `${fileName.replace(/[\\/:]+/g, ' ').slice(0, 100)}.md`, mimeType: 'text/markdown', bytes };
+  } catch (error) {
+    if (hasFault(error, 'absent')) return { fileName, problem: NO_HOST };
+    throw error;
+  }
+}
+
+/** The session knows best, as `/model` can have overruled the picker. */
+async function modelIsBlind(
+  { link, sessions, catalog }: ChatContext,
+  sessionKey: string,
+  turn: Turn,
+): Promise<boolean> {
+  const session = await sessions.describe(sessionKey);
+  const model = session?.model ? `${session.modelProvider}/${session.model}` : catalog.resolve(turn.modelId).model;
+  return isBlind(link, sessionKey, model);
+}
