@@ -14,6 +14,8 @@ export type Send = {
   /** Put before the message for this turn only, and kept out of the transcript. */
   briefing?: string;
   thinking?: string;
+  /** The message quotes text of others, in which the Gateway is not to look for commands. */
+  literal?: boolean;
   attachments: Attachment[];
 };
 
@@ -62,13 +64,14 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
   }
 
   /** True if the Gateway has already run this message to its end, and so sends no events for it. */
-  async send({ sessionKey, runId, message, briefing, thinking, attachments }: Send): Promise<boolean> {
+  async send({ sessionKey, runId, message, briefing, thinking, literal, attachments }: Send): Promise<boolean> {
     const params = {
       sessionKey,
       message,
       thinking,
       idempotencyKey: runId,
       systemProvenanceReceipt: briefing,
+      suppressCommandInterpretation: literal,
       // Should a run begin just before ours, the default would mix our message into it.
       queueMode: 'followup',
       attachments: attachments.map(({ fileName, mimeType, bytes }) => ({
