@@ -60,7 +60,7 @@ test('a file over the limit gets a note and a large photo is scaled down, on an 
   const logged = (await stack.output('server')).length;
   await chat.open();
   await upload(chat, [
-    { name: 'film.mkv', mimeType: 'video/x-matroska', buffer: randomBytes(27 * 2 ** 20) },
+    { name: 'film.mkv', mimeType: 'video/x-matroska', buffer: Buffer.alloc(27 * 2 ** 20, 1) },
     { name: 'photo.jpeg', mimeType: 'image/jpeg', buffer: photo },
   ]);
   await chat.ask(script.prompt());

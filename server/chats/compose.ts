@@ -34,11 +34,12 @@ export async function compose(context: ChatContext, live: LiveReply, turn: Turn,
       : paragraphs(conversationInfo(live.saved), system && `${SYSTEM_HEADING}\n${system}`, turn.voice && VOICE_NOTE);
 
     const textBytes = Buffer.byteLength(JSON.stringify([message, briefing]));
-    const { attachments, notes, missing } = await attachmentsFor(context, sessionKey, turn, textBytes);
+    const { attachments, quotes, notes, missing } = await attachmentsFor(context, sessionKey, turn, textBytes);
     live.apply(...notes.map((words) => note(words, words)));
     const lacking =
       missing.length > 0 && `[The user also attached ${JSON.stringify(missing)}, which could not be passed on to you.]`;
-    return { sessionKey, runId, message: paragraphs(message, !command && lacking), briefing, attachments };
+    const whole = paragraphs(message, ...quotes, !command && lacking);
+    return { sessionKey, runId, message: whole, briefing, attachments, literal: quotes.length > 0 || undefined };
   } catch (error) {
     if (hasFault(error, 'down')) live.apply({ type: 'waiting', text: 'Waiting for Open WebUI…' });
     throw error;

@@ -54,7 +54,8 @@ async def read_file(request: Request, user_id: str, file_id: str) -> Response | 
         return None
     path = await asyncio.to_thread(get_stored_file, file.path)
     stat = await asyncio.to_thread(os.stat, path)
-    return FileResponse(path, stat_result=stat, filename=file.filename, media_type=(file.meta or {}).get("content_type"))
+    mime_type = (file.meta or {}).get("content_type")
+    return FileResponse(path, stat_result=stat, filename=file.filename, media_type=mime_type)
 
 
 @operation
