@@ -39,7 +39,7 @@ function pipelinesServer() {
   return createAdaptorServer({ fetch: app.fetch });
 }
 
-async function expectFiltered(chat: ChatPage, model: ModelHandle): Promise<void> {
+async function expectFiltered(chat: ChatPage, model: ModelHandle, refusal: string): Promise<void> {
   const script = await model.script([
     [{ text: 'Looking.' }, { tools: [{ name: 'exec', args: { command: 'true' } }] }],
     [{ text: 'The word is swordfish.' }],
@@ -53,7 +53,7 @@ async function expectFiltered(chat: ChatPage, model: ModelHandle): Promise<void>
   );
 
   await chat.send('Something forbidden');
-  await liveAndReloaded(chat, () => expect(chat.lastReply).toContainText('That topic is closed'));
+  await liveAndReloaded(chat, () => expect(chat.lastReply).toContainText(refusal));
   expect(await model.requests({ containing: 'Something forbidden' })).toHaveLength(0);
 
   await chat.ask(script.prompt('Carry on'));
@@ -72,7 +72,7 @@ test("a Filter's inlet is what the agent gets, its refusal means no run, and its
   afterwards(() => owui.request('DELETE', `/api/v1/functions/id/${id}/delete`));
   for (const toggle of ['toggle', 'toggle/global']) await owui.request('POST', `/api/v1/functions/id/${id}/${toggle}`);
   await chat.open();
-  await expectFiltered(chat, model);
+  await expectFiltered(chat, model, 'That topic is closed');
 });
 
 test('a Pipelines filter does the same', async ({ chat, owui, model, afterwards }) => {
@@ -91,5 +91,6 @@ test('a Pipelines filter does the same', async ({ chat, owui, model, afterwards 
     OPENAI_API_CONFIGS: {},
   });
   await chat.open();
-  await expectFiltered(chat, model);
+  // Of a Pipelines filter's refusal, Open WebUI shows only the status.
+  await expectFiltered(chat, model, 'Bad Request');
 });

@@ -40,6 +40,8 @@ export function stockPrompts(host: Host): Promise<string[]> {
 
 /** The longest goes first, because a reworded prompt may contain the built-in one. */
 export function without(prompts: string[], text: string): string {
-  const rest = prompts.toSorted((a, b) => b.length - a.length).reduce((left, prompt) => left.replace(prompt, ''), text);
+  const rest = prompts
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((left, prompt) => left.replace(prompt.trim(), ''), text);
   return rest === text ? text : rest.trim();
 }
