@@ -55,7 +55,9 @@ export class ChatDriver {
           id,
           user_message,
         };
-        if (!branch.some((message) => message.id === id)) await owui.request('POST', '/api/chat/completions', request);
+        // A request that failed is made again, unless its reply shows that it got through.
+        if (!branch.some((message) => message.id === id && (message.done || message.output?.length)))
+          await owui.request('POST', '/api/chat/completions', request);
         sent.push({ marker: script.marker, request });
       }).toPass(PATIENCE);
     }
@@ -113,8 +115,9 @@ export class ChatDriver {
         task_ids.length > 0 ||
         (await whileHealthy(() => this.#transcript())).some(({ content }) => String(content).includes(marker));
       unheard = heard ? 0 : unheard + 1;
-      if (unheard === 15) {
+      if (unheard >= 15) {
         await owui.request('POST', '/api/chat/completions', request);
+        unheard = 0;
         this.#soak.askedAgain += 1;
       }
       throw new Error(`No answer to ${marker} in chat ${this.#chatId}`);

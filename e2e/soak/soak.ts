@@ -25,9 +25,9 @@ test('no reply is lost, doubled, out of order or left unfinished', async ({ stac
   const drivers = Array.from({ length: CHATS }, () => new ChatDriver(soak));
   for (const driver of drivers) await driver.open();
 
-  const [faults = []] = sample(fc.shuffledSubarray(FAULTS, { minLength: FAULTS.length }), 1);
-  const outages = sample(fc.integer({ min: 0, max: 2500 }), faults.length);
-  const moves = sample(fc.constantFrom(1, 1, 1, 1, 1, 1, 1, 2, 2, 'remind'), CHATS * TURNS_PER_CHAT * 2);
+  const [faults = []] = await sample(fc.shuffledSubarray(FAULTS, { minLength: FAULTS.length }), 1);
+  const outages = await sample(fc.integer({ min: 0, max: 2500 }), faults.length);
+  const moves = await sample(fc.constantFrom(1, 1, 1, 1, 1, 1, 1, 2, 2, 'remind'), CHATS * TURNS_PER_CHAT * 2);
   const turnsPerFault = (CHATS * TURNS_PER_CHAT * 0.9) / faults.length;
   const started = Date.now();
   let turns = 0;

@@ -46,7 +46,10 @@ export async function lookUp(
   if (!request.assistant_message_id) return { ownerId };
   return {
     ownerId,
-    earlier: await messages.output({ chatId, ownerId, userId, messageId, taskId: request.task_id }).catch(withoutHost),
+    earlier: await messages
+      .output({ chatId, ownerId, userId, messageId, taskId: request.task_id })
+      // Without them, a Stop or a restart would leave the message with the continuation alone.
+      .catch((error: unknown) => (hasFault(error, 'absent') ? undefined : Promise.reject(error))),
   };
 }
 

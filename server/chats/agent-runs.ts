@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { type AnnouncedChild, announcedChild, isAnnouncement, readChildResult } from '../gateway/announcements.ts';
 import type { StoredRun } from '../gateway/transcript.ts';
 import { DEFAULT_MODEL, PIPE_ID } from '../openwebui/names.ts';
@@ -61,10 +62,24 @@ export async function silentParentCard(context: ChatContext, saved: SavedReply):
   // The Gateway can deliver one result several times.
   const id = cardId(child);
   if (context.chatStore.knowsRun(saved.sessionKey, id)) return [];
-  const { label, task, text, failed } = await readChildResult(context.link, saved.sessionKey, child);
+  const { label, task, text, failed } = await whenLinked(context, () =>
+    readChildResult(context.link, saved.sessionKey, child),
+  );
   context.chatStore.rememberRun(saved.sessionKey, id);
   return [
     { type: 'tool-start', id, name: SUBAGENT_RESULT_TOOL, args: { name: subagentName(label, task) } },
     { type: 'tool-result', id, text, failed },
   ];
+}
+
+/** Reads again for as long as it is the link that fails. */
+async function whenLinked<Result>({ link, closing }: ChatContext, read: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await read();
+    } catch (error) {
+      if (link.state.up) throw error;
+      await once(link, 'state', { signal: closing });
+    }
+  }
 }

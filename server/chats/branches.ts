@@ -36,8 +36,7 @@ export async function align(
   if (follows === undefined) return turns.head(sessionKey) ? IN_STEP : { unseen: ALL, outOfStep: false };
 
   if (!session && follows) await forkOrigin(context, saved, follows);
-  else if ((session?.lastRunId ?? session?.activeLeafEntryId) && !turns.hasEntered(sessionKey))
-    await adoptSession(context, saved, follows);
+  else if (session && isInherited(context, session)) await adoptSession(context, saved, follows);
 
   const meeting = await findMeeting(context, saved, follows);
   const sinceReset = messagesSinceReset(turn);
@@ -52,6 +51,11 @@ export async function align(
   const postponed = unseen > 0 && isCommand(turn);
   turns.prepare(saved, postponed ? 'outdated' : 'outside', unseen > 0 ? meeting.missedIds : []);
   return { unseen, outOfStep };
+}
+
+/** It was in use before we knew it. A first turn of ours that was taken back does not make it so. */
+function isInherited({ turns, chatStore }: ChatContext, { key, lastRunId, activeLeafEntryId }: SessionRow): boolean {
+  return Boolean(lastRunId ?? activeLeafEntryId) && !turns.hasEntered(key) && !chatStore.knowsRun(key, lastRunId ?? '');
 }
 
 /** What the user wiped with `/new` must not come back as text. */

@@ -100,9 +100,9 @@ export class Chats extends EventEmitter<Events> {
   }
 
   /** Open WebUI sends no event for each chat of a deleted folder or user, so without ids all are checked. */
-  async forgetDeleted(chatIds = this.#context.chatStore.savedChatIds()): Promise<void> {
+  async forgetDeleted(chatIds = this.#context.chatStore.savedChatIds(), deletedUserId?: string): Promise<void> {
     try {
-      for (const chatId of await deletedAmong(this.#context, chatIds)) {
+      for (const chatId of await deletedAmong(this.#context, chatIds, deletedUserId)) {
         const sessions = this.#context.chatStore.sessionsOf(chatId);
         this.#discard(sessions.map(({ key }) => key));
         if (sessions.length > 0) this.emit('deleted', chatId);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { automationsOf, removeAutomation } from '../gateway/automations.ts';
-import { finalRefusal } from '../gateway/sessions.ts';
+import { lastingRefusal } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
 import type { ChatContext } from './context.ts';
 
@@ -16,19 +16,30 @@ export async function removeDiscarded({ link, sessions, chatStore, log }: ChatCo
       await sessions.remove(key);
     } catch (error) {
       log.warn({ sessionKey: key }, `Could not remove a session: ${reasonOf(error)}`);
-      if (finalRefusal(error) === undefined) return;
+      if (lastingRefusal(error) === undefined) continue;
     }
     chatStore.removed(key);
   }
 }
 
-/** Those of the chats that Open WebUI no longer has. Rejects if it cannot say. */
-export async function deletedAmong({ host }: ChatContext, chatIds: string[]): Promise<string[]> {
+/**
+ * Those of the chats that were deleted. Rejects if Open WebUI cannot say. Unless it has just deleted their owner, one
+ * that does not know the owner either is another Open WebUI, or one on an empty volume, and proves nothing.
+ */
+export async function deletedAmong(
+  { host, chatStore }: ChatContext,
+  chatIds: string[],
+  deletedUserId?: string,
+): Promise<string[]> {
   const deleted: string[] = [];
+  const ownerOf = (chatId: string): string => chatStore.sessionsOf(chatId)[0]?.ownerId ?? '';
   for (let start = 0; start < chatIds.length; start += OWNERS_PER_CALL) {
     const batch = chatIds.slice(start, start + OWNERS_PER_CALL);
     const owners = await host.owners(batch);
-    deleted.push(...batch.filter((chatId) => !Object.hasOwn(owners, chatId)));
+    const missing = batch.filter((chatId) => !Object.hasOwn(owners, chatId));
+    if (missing.length === 0) continue;
+    const users = await host.call('known_users', { user_ids: missing.map(ownerOf) }, z.array(z.string()));
+    deleted.push(...missing.filter((chatId) => [...users, deletedUserId].includes(ownerOf(chatId))));
   }
   return deleted;
 }

@@ -6,6 +6,7 @@ import { note } from '../reply/notes.ts';
 import type { Alignment } from './branches.ts';
 import type { ChatContext } from './context.ts';
 import { attachmentsFor } from './files/attachments.ts';
+import { WITHDRAWN } from './finish.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { isCommand, type Turn } from './turn.ts';
 
@@ -53,15 +54,16 @@ function conversationInfo({ chatId, userId }: SavedReply): string {
 }
 
 /**
- * A message that a filter refused stays in the chat with no answer, and must not reach the agent with the next one.
+ * A message that a filter refused, or that its user stopped before it was sent, stays in the chat with no answer, and must not reach the agent with the next one.
  * It keeps its place, as the missed messages are counted from the end.
  */
 function withoutRefused({ turns }: ChatContext, { chatId }: SavedReply, turn: Turn): Turn {
   const lastReachedUs = !turn.follows || turns.ofMessage(chatId, turn.follows) !== undefined;
   let answered = lastReachedUs;
   const history = turn.history.toReversed().map((message) => {
-    const kept = answered || message.role === 'assistant';
-    answered = message.role === 'assistant' && (answered || message.text.trim() !== '');
+    const isAnswer = message.role === 'assistant' && !message.text.includes(WITHDRAWN);
+    const kept = isAnswer || (answered && message.role === 'user');
+    answered = isAnswer && (answered || message.text.trim() !== '');
     return kept ? message : { ...message, text: '' };
   });
   return { ...turn, history: history.toReversed() };

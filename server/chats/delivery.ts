@@ -14,6 +14,8 @@ type Consequences = { stop(live: LiveReply): void; chatMissing(chatId: string): 
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 15_000;
+/** After these, a reply that Open WebUI reads and still does not save whole is written into its message directly. */
+const MOST_ATTACHES = 3;
 /** How long a reader that nothing can bring back may stay away before that counts as a Stop. */
 const READER_GRACE_MS = 3000;
 /** A turn waits this long for the agent's replies before it to get their message. */
@@ -61,6 +63,7 @@ export class Delivery {
     const { saved } = live;
     if (saved.message === 'unplaced') await this.#place(live);
     const trimmings = showProgress(this.#context, live);
+    let attaches = 0;
     await this.#retrying(live, async () => {
       for (;;) {
         await live.until(() => live.readers === 0 || saved.deleted === true, closing);
@@ -74,13 +77,17 @@ export class Delivery {
           if (filtered) await messages.emit(saved, [pageEvents.output(filtered)]);
           return messages.annotate(saved, await trimmings, filtered);
         }
-        if (live.reply.state === 'stopped') {
+        if (live.reply.state === 'stopped' || (live.ended && saved.readToEnd && attaches >= MOST_ATTACHES)) {
           await messages.emit(saved, [pageEvents.output(outputOf(live))]);
           return messages.annotate(saved, await trimmings, outputOf(live));
         }
         if (live.readers > 0) continue;
+        // Each attach rewrites the chat, so a writer that fails at once is not restarted at once.
+        if (attaches >= MOST_ATTACHES)
+          await sleep(Math.min(attaches * FIRST_RETRY_MS, LONGEST_RETRY_MS), undefined, { signal: closing });
         live.update({ readToEnd: false });
         await messages.attach(saved, { replyId: saved.id, model: saved.model });
+        attaches += 1;
         live.emit('repeat');
       }
     });

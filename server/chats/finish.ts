@@ -8,6 +8,8 @@ import type { ChatContext } from './context.ts';
 import { collectFiles } from './files/agent-files.ts';
 import type { LiveReply } from './live-reply.ts';
 
+export const WITHDRAWN = 'Stopped. The agent did not get this message.';
+
 /** Ends a reply whose run is over. Whatever fails on the way, it ends, unless the server is closing. */
 export async function finish(context: ChatContext, live: LiveReply, ending: Ending): Promise<void> {
   try {
@@ -25,7 +27,7 @@ export async function finish(context: ChatContext, live: LiveReply, ending: Endi
 export function end(live: LiveReply, ending: Ending): void {
   if (live.saved.origin === 'user' && ending.outcome !== 'failed' && !hasContent(live.reply)) {
     const unsent = live.saved.run === 'waiting';
-    const stopped = unsent ? 'Stopped. The agent did not get this message.' : 'Stopped before the agent answered.';
+    const stopped = unsent ? WITHDRAWN : 'Stopped before the agent answered.';
     live.apply(note('empty', ending.outcome === 'stopped' ? stopped : 'The agent ended its turn without a reply.'));
   }
   const problem = ending.outcome === 'stopped' ? 'the reply was stopped first' : 'the reply ended first';

@@ -1,8 +1,9 @@
 import type { Ending } from '../reply/reply.ts';
-import { agentReply } from './agent-runs.ts';
+import { agentReply, excuseSilence } from './agent-runs.ts';
 import type { ChatContext } from './context.ts';
 import { finish } from './finish.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
+import { takeBack } from './second-try.ts';
 
 /** A reply whose run has begun, and what has been heard of that run. */
 export type Followed = {
@@ -16,10 +17,12 @@ export type Followed = {
 
 /** Which of a session's runs belong to which reply. */
 export class FollowedRuns extends Set<Followed> {
+  /** Their run is over, and they are still collecting files. */
+  readonly finishing = new Set<LiveReply>();
   readonly #context: ChatContext;
   readonly #key: string;
   readonly #open: (saved: SavedReply) => LiveReply;
-  #finishing: Promise<void> = Promise.resolve();
+  #lastHidden: Promise<void> = Promise.resolve();
 
   constructor(context: ChatContext, sessionKey: string, open: (saved: SavedReply) => LiveReply) {
     super();
@@ -34,7 +37,8 @@ export class FollowedRuns extends Set<Followed> {
 
   /** It has no reply, and never had one. */
   isNew(runId: string): boolean {
-    return !this.find(runId) && !this.#context.chatStore.knowsRun(this.#key, runId);
+    const finishing = this.finishing.values().some(({ saved }) => saved.runIds.includes(runId));
+    return !finishing && !this.find(runId) && !this.#context.chatStore.knowsRun(this.#key, runId);
   }
 
   follow(live: LiveReply): Followed {
@@ -63,17 +67,27 @@ export class FollowedRuns extends Set<Followed> {
     followed.live.update({ runIds: [...known, ...added], bootId: this.#context.link.bootId });
   }
 
+  /** The run has ended. */
+  conclude(followed: Followed, ending: Ending): void {
+    const { live } = followed;
+    if (takeBack(this.#context, live, ending)) Object.assign(followed, { needs: 'unsent', ending: undefined });
+    else this.release(followed, excuseSilence(this.#context, live.saved, ending));
+  }
+
   /** The reply needs nothing more from the Gateway. Without an `ending`, it has ended already. */
   release(followed: Followed, ending?: Ending): void {
     const { live } = followed;
     this.delete(followed);
-    for (const runId of live.saved.runIds) this.#context.chatStore.rememberRun(this.#key, runId);
+    this.finishing.add(live);
     const done = async (): Promise<void> => {
       if (ending) await finish(this.#context, live, ending);
+      if (this.#context.closing.aborted) return;
+      for (const runId of live.saved.runIds) this.#context.chatStore.rememberRun(this.#key, runId);
+      this.finishing.delete(live);
       live.update({ run: 'over' });
     };
     // A hidden reply may get its message as it finishes, so those finish in order.
-    if (live.saved.message === 'hidden') this.#finishing = this.#finishing.then(done);
+    if (live.saved.message === 'hidden') this.#lastHidden = this.#lastHidden.then(done);
     else void done();
   }
 }

@@ -22,6 +22,8 @@ export type SavedReply = MessageAddress & {
   bootId?: string;
   /** `hidden` is a run of the agent's that has not said or done anything yet. */
   message: 'hidden' | 'unplaced' | 'placed' | 'delivered';
+  /** The Gateway refused the turn's thinking level. */
+  levelRefused?: boolean;
   /** A reader has been sent the reply's end. */
   readToEnd?: boolean;
   /** Its message was deleted while it ran. */

@@ -22,6 +22,12 @@ const ACTIONS = {
   'drop link': (world: World) => world.server?.link.disconnect(),
   connect: (world: World) => world.server?.link.connect(),
   'crash Gateway': (world: World) => world.gateway.crash(),
+  'fail a read': (world: World) => {
+    world.gateway.failingReads = 1;
+  },
+  'turn a message away': (world: World) => {
+    world.gateway.turnsAwayNext = true;
+  },
   'kill server': (world: World) => world.killServer(),
   'start server': (world: World) => world.startServer(),
   'crash Open WebUI': (world: World) => world.owui.crash(),
@@ -133,4 +139,18 @@ test('an hour of silence ends nothing', async () => {
   for (const _word of answerTo('')) world.gateway.step();
   await vi.advanceTimersByTimeAsync(100);
   expect(repliesOf(world).map(({ output }) => messageText(output))).toEqual([whole('user1')]);
+});
+
+test('reads that keep failing end neither the running reply nor the messages behind it', async () => {
+  const world = await play([
+    ['send', 600],
+    ['step', 5],
+    ['send', 5],
+    ['send', 5],
+    ['drop link', 5],
+    ['connect', 0],
+    ...Array(8).fill(['fail a read', 1000]),
+  ]);
+
+  expect(repliesOf(world).map(({ output }) => messageText(output))).toEqual(world.accepted.map(whole));
 });

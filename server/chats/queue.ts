@@ -1,7 +1,7 @@
 import { isRefusal } from '../gateway/link.ts';
 import type { Push } from '../gateway/pushes.ts';
 import { isBusy } from '../gateway/session-row.ts';
-import { finalRefusal, type Send } from '../gateway/sessions.ts';
+import { finalRefusal, lastingRefusal, type Send } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
 import { hasFault } from '../openwebui/host.ts';
 import type { ChatContext } from './context.ts';
@@ -47,8 +47,10 @@ export class Queue {
 
   /** The reply in progress first, then those behind it. */
   get replies(): LiveReply[] {
-    const followed = [...this.#followed].map(({ live }) => live).filter((live) => live.saved.message !== 'hidden');
-    return [...followed, ...this.#waiting.turns].filter((live) => !live.ended);
+    const followed = [...this.#followed].map(({ live }) => live);
+    return [...this.#followed.finishing, ...followed, ...this.#waiting.turns].filter(
+      (live) => !live.ended && live.saved.message !== 'hidden',
+    );
   }
 
   get busy(): boolean {
@@ -80,7 +82,7 @@ export class Queue {
   /** A slow connection loses session pushes without notice, so a queue that has work and hears nothing looks for itself. */
   tick(): { forgettable: boolean } {
     this.#quietTicks += 1;
-    const hasWork = this.#waiting.turns.length > 0 || this.#followed.size > 0;
+    const hasWork = this.replies.length > 0 || this.#followed.size > 0;
     if (hasWork && this.#quietTicks > 1) {
       this.#runs.unread = true;
       void this.advance();
@@ -115,31 +117,38 @@ export class Queue {
       this.#failures = 0;
     } catch (error) {
       this.#retryLater(error);
+    } finally {
+      this.#working = undefined;
     }
-    this.#working = undefined;
     this.#explainWait();
   }
 
   #retryLater(error: unknown): void {
     const { log, link, closing } = this.#context;
     if (closing.aborted) return;
-    if (isRefusal(error)) this.#waiting.explain(WAITS.restarting);
+    if (isRefusal(error) && error.retryable) this.#waiting.explain(WAITS.restarting);
     else if (link.state.up && !hasFault(error, 'down')) {
-      this.#failures += 1;
       log.warn({ sessionKey: this.#key }, `Will try again: ${reasonOf(error)}`);
-    }
-    const [next] = this.#waiting.turns;
-    if (next && this.#failures >= MOST_UNEXPLAINED_FAILURES) {
-      this.#waiting.end(next, {
-        type: 'end',
-        outcome: 'failed',
-        error: `This message could not be sent: ${reasonOf(error)}`,
-      });
+      this.#blameNextTurn(error);
     }
     this.#retry = setTimeout(() => {
       this.#retry = undefined;
       void this.advance();
     }, RETRY_MS).unref();
+  }
+
+  /** A failure counts against a turn only when nothing is ahead of it. */
+  #blameNextTurn(error: unknown): void {
+    const [next] = this.#waiting.turns;
+    if (!next || this.replies[0] !== next) return;
+    this.#failures += 1;
+    if (this.#failures < MOST_UNEXPLAINED_FAILURES) return;
+    this.#failures = 0;
+    this.#waiting.end(next, {
+      type: 'end',
+      outcome: 'failed',
+      error: `This message could not be sent: ${reasonOf(error)}`,
+    });
   }
 
   #nextStep(): (() => Promise<void>) | undefined {
@@ -154,10 +163,11 @@ export class Queue {
     const [next] = this.#waiting.turns;
     if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
     if (!chatStore.session(this.#key)) return undefined;
-    const idle = followed.every(({ live }) => live.ended || live.saved.message === 'hidden');
-    if (this.#runs.unread || (next && idle && !this.#isCurrent())) return () => this.#read();
     const needy = followed.find(({ needs }) => needs);
     if (needy) return () => this.#recover(needy);
+    const idle = followed.every(({ live }) => live.ended || live.saved.message === 'hidden');
+    if (this.#runs.unread || (next && idle && !this.#isCurrent())) return () => this.#read();
+
     return next && idle && !isBusy(this.#runs.session) ? () => this.#start(next) : undefined;
   }
 
@@ -165,7 +175,7 @@ export class Queue {
     try {
       await this.#runs.readTranscript();
     } catch (error) {
-      const refusal = finalRefusal(error);
+      const refusal = lastingRefusal(error);
       if (refusal === undefined) throw error;
       // An agent that does not exist, say. Nothing can run in this session.
       for (const live of this.replies) this.#refuse(live, refusal);
@@ -191,13 +201,13 @@ export class Queue {
     if (live.ended) return;
     this.#waiting.remove(live);
     this.#isCurrent = () => this.#context.turns.get(this.#key, live.saved.id)?.entryId !== null;
-    await this.#send(this.#followed.follow(live), send);
+    await this.#send(this.#followed.follow(live), send, []);
   }
 
-  async #send(followed: Followed, send: Send): Promise<void> {
+  async #send(followed: Followed, send: Send, earlierRunIds: string[]): Promise<void> {
     const { live } = followed;
     const { link, sessions } = this.#context;
-    const runIds = [...new Set([...live.saved.runIds, send.runId])];
+    const runIds = [...earlierRunIds, send.runId];
     // Stored first: after a crash the transcript says whether the message arrived.
     live.update({ run: 'started', runIds, bootId: link.bootId });
     try {
@@ -224,7 +234,7 @@ export class Queue {
       return live.update({ run: 'waiting' });
     }
     const send = resumeMessage(live.saved);
-    if (send) return this.#send(followed, send);
+    if (send) return this.#send(followed, send, live.saved.runIds);
     this.#followed.release(followed, {
       type: 'end',
       outcome: 'failed',

@@ -4,10 +4,10 @@ import type { Transcript } from '../gateway/transcript.ts';
 import { foldAll } from '../reply/fold.ts';
 import { merge } from '../reply/merge.ts';
 import type { Ending } from '../reply/reply.ts';
-import { endsWithText, excuseSilence, wasPrompted } from './agent-runs.ts';
+import { endsWithText, wasPrompted } from './agent-runs.ts';
 import type { ChatContext } from './context.ts';
 import type { Followed, FollowedRuns } from './followed.ts';
-import { takeBackIfLevelRefused } from './thinking.ts';
+
 import { judge, lostResume, rebuild, runsOf } from './verdict.ts';
 import { WAITS } from './waits.ts';
 
@@ -31,8 +31,9 @@ const awaitedSince = new WeakMap<Followed, { bootId: string | undefined; at: num
 export function reconcile(context: ChatContext, all: FollowedRuns, reading: Reading): boolean {
   const { sessionKey, transcript, readUntil, asked } = reading;
   const { runs, inFlight, session } = transcript;
-  for (const followed of all) fillIn(context, all, followed, transcript);
-  for (const [followed, heard] of asked) if (all.has(followed)) settle(context, all, followed, transcript, heard);
+  for (const followed of all) if (!followed.needs) fillIn(context, all, followed, transcript);
+  for (const [followed, heard] of asked)
+    if (all.has(followed) && !followed.needs) settle(context, all, followed, transcript, heard);
 
   const adopt = (runId: string): void => {
     const followed = all.followAgent(runId);
@@ -101,9 +102,7 @@ function settle(
     return;
   }
   if (typeof verdict === 'object') {
-    const ending = verdict.outcome === 'done' ? (followed.ending ?? verdict) : verdict;
-    if (takeBackIfLevelRefused(context, live, ending)) followed.needs = 'unsent';
-    else all.release(followed, excuseSilence(context, live.saved, ending));
+    all.conclude(followed, verdict.outcome === 'done' ? (followed.ending ?? verdict) : verdict);
     return;
   }
   if (verdict === 'recovering' || verdict === 'resume') followed.adopting = verdict === 'recovering';

@@ -2,14 +2,15 @@ import { isAnnouncement } from '../gateway/announcements.ts';
 import type { Push } from '../gateway/pushes.ts';
 import type { Row } from '../gateway/rows.ts';
 import { isBusy, type SessionRow } from '../gateway/session-row.ts';
-import { refusedLevels } from '../gateway/thinking-levels.ts';
+
 import { hasContent } from '../reply/fold.ts';
-import type { Reply, RunEvent } from '../reply/reply.ts';
+import type { RunEvent } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
 import type { Followed, FollowedRuns } from './followed.ts';
 import { reconcile } from './reconcile.ts';
-import { wasKilled } from './verdict.ts';
+import { provesEnd, wasKilled } from './verdict.ts';
 
+const MOST_PARTS_REPAIRED_LIVE = 24;
 const WORDS: RunEvent['type'][] = ['text', 'more-text', 'preamble', 'withdraw', 'reasoning'];
 
 /** Listens to one session's runs, and knows when its transcript has to be read for what was not heard. */
@@ -60,8 +61,7 @@ export class Runs {
     const transcript = await sessions.transcript(sessionKey, range).catch((error: unknown) => {
       this.unread = true;
       // A Gateway that is shutting down finishes its runs, but answers no reads. What was heard whole has to do.
-      if (!this.#held)
-        for (const followed of this.#followed) if (isOver(followed)) this.#followed.release(followed, followed.ending);
+      if (!this.#held) for (const followed of this.#followed) this.#concludeIfOver(followed);
       throw error;
     });
     if (this.#sessionPushes === pushesBefore) this.session = transcript.session;
@@ -98,7 +98,11 @@ export class Runs {
     if (row.kind === 'output') {
       const live = this.#followed.find(row.runId)?.live;
       live?.apply(...row.events.filter((event) => event.type === 'usage'));
-      if (live ? isRough(live.reply) : this.#followed.isNew(row.runId)) this.unread = true;
+      if (live?.reply.parts.some((part) => part.kind === 'text' && part.rough)) {
+        // Each read is of the whole run so far, so a long run is repaired only once, at its end.
+        this.#readWhenIdle = true;
+        this.unread ||= live.reply.parts.length <= MOST_PARTS_REPAIRED_LIVE;
+      } else if (this.#followed.isNew(row.runId)) this.unread = true;
     } else if (row.kind === 'compaction' || row.recovery) {
       this.unread = true;
     } else if (row.key) {
@@ -124,15 +128,21 @@ export class Runs {
     const { live } = followed;
     live.apply(...events.filter((event) => event.type !== 'end'));
     const ending = events.find((event) => event.type === 'end');
-    if (!ending || live.ended) return;
+    if (!ending || live.ended || followed.needs) return;
     if (ending.cut || wasKilled(ending.error)) {
       this.#readWhenIdle = true;
       return;
     }
     followed.ending = ending;
     const heardWhole = live.saved.origin === 'user' && !this.unread && !this.#readWhenIdle;
-    if (heardWhole && isOver(followed) && !refusedLevels(live.reply, ending)) this.#followed.release(followed, ending);
-    else this.unread = true;
+    if (!heardWhole || !this.#concludeIfOver(followed)) this.unread = true;
+  }
+
+  #concludeIfOver(followed: Followed): boolean {
+    const { live, ending } = followed;
+    const over = ending !== undefined && provesEnd(ending, live.reply);
+    if (over) this.#followed.conclude(followed, ending);
+    return over;
   }
 
   #begin(runId: string): Followed | undefined {
@@ -142,9 +152,3 @@ export class Runs {
     return adopting;
   }
 }
-
-/** An end with nothing said proves little: an error may follow it, or the message may have been queued. */
-const isOver = ({ live, ending }: Followed): boolean =>
-  ending !== undefined && (ending.outcome !== 'done' || hasContent(live.reply));
-
-const isRough = (reply: Reply): boolean => reply.parts.some((part) => part.kind === 'text' && part.rough);

@@ -3,6 +3,7 @@ import { isBusy } from '../gateway/session-row.ts';
 import type { StoredRun, Transcript } from '../gateway/transcript.ts';
 import { foldAll, hasContent } from '../reply/fold.ts';
 import { type Ending, emptyReply, type Reply } from '../reply/reply.ts';
+
 import type { SavedReply } from './live-reply.ts';
 import { isResume } from './resume.ts';
 
@@ -17,6 +18,9 @@ export type Verdict = 'running' | 'unsent' | 'recovering' | 'resume' | Ending;
 /** A runtime in a child process, killed along with the Gateway. The Gateway counts that as an ordinary failure. */
 export const wasKilled = (error: string | undefined): boolean =>
   /exited with (code (143|137)|signal)/i.test(error ?? '');
+
+/** An end with nothing said proves little: an error may follow it, or the message may have been queued. */
+export const provesEnd = ({ outcome }: Ending, reply: Reply): boolean => outcome !== 'done' || hasContent(reply);
 
 /** The runs of a transcript that make up a reply: its own, and any with which the Gateway recovered it. */
 export function runsOf(
@@ -79,8 +83,7 @@ export function judge({ saved, transcript, heard, cut, overdue }: Evidence): Ver
     last !== undefined && transcript.runs.findLast((run) => !run.delivered && !run.prompt?.steered) !== last;
   const isLatest = session?.lastRunId === currentId;
 
-  // An end with nothing said proves little: an error may follow it, or the message may have been queued.
-  if (heard && (heard.outcome !== 'done' || hasContent(saved.reply))) return heard;
+  if (heard && provesEnd(heard, saved.reply)) return heard;
   if (inFlight && saved.runIds.includes(inFlight.runId) && isBusy(session)) return 'running';
   const killed = !overtaken && session?.status === 'failed' && wasKilled(session.lastRunError);
   if (last?.closed && !killed && (last.id === currentId || last.prompt?.key === currentId || overtaken))
@@ -94,14 +97,22 @@ export function judge({ saved, transcript, heard, cut, overdue }: Evidence): Ver
   if (heard) return heard;
   if (!overtaken && session && lostResume(saved, transcript)) return 'resume';
   if (overtaken || !session)
-    return { type: 'end', outcome: cut ? 'failed' : 'done', error: 'A restart of the Gateway cut this reply short.' };
+    return {
+      type: 'end',
+      outcome: cut ? 'failed' : 'done',
+      cut,
+      error: 'A restart of the Gateway cut this reply short.',
+    };
   if (killed) return 'resume';
-  const awaited = cut && overdue ? 'resume' : 'recovering';
+  const unrecovered: Verdict = cut ? 'resume' : { type: 'end', outcome: 'done' };
+  const awaited = overdue ? unrecovered : 'recovering';
   switch (session.status) {
     case 'done':
       return { type: 'end', outcome: 'done' };
     case 'failed':
       return { type: 'end', outcome: 'failed', error: session.lastRunError };
+    case 'timeout':
+      return { type: 'end', outcome: 'failed', error: session.lastRunError ?? 'The run timed out.' };
     case 'killed':
       return cut ? awaited : { type: 'end', outcome: 'stopped' };
     default:

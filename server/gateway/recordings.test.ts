@@ -168,3 +168,10 @@ test.each([
 
   expect(await startsBlank({ request }, 'key', (runId) => runId === 'kill-12')).toBe(blank);
 });
+
+test('a run that yielded to its sub-agent is closed, and the announcement is another', () => {
+  expect(storedRuns('subagent-yield')).toMatchObject([
+    { id: 'run-785a321e', closed: true },
+    { id: expect.stringMatching(/^announce:/), closed: true },
+  ]);
+});

@@ -77,6 +77,7 @@ const rowSchema = z.object({
   stopReason: maybeText,
   errorMessage: maybeText,
   toolCallId: maybeText,
+  toolName: maybeText,
   isError: maybeFlag,
   customType: maybeText,
   usage: lenient(usageSchema),
@@ -148,7 +149,9 @@ export function parseRow(message: unknown, failedCalls: ReadonlySet<string> = ne
     return undefined;
   const keyedRun = key?.replace(CLI_CLOSER_PREFIX, '').replace(KEY_SUFFIX, '') ?? row.openclawAutomation?.runId;
   const delivered = row.openclawAutomation !== undefined;
-  const stops = !foreign && (row.stopReason ?? 'toolUse') !== 'toolUse';
+  // A parent that yields to its sub-agents stores nothing after that call's result.
+  const yields = row.toolName === 'sessions_yield' && !row.isError;
+  const stops = yields || (!foreign && (row.stopReason ?? 'toolUse') !== 'toolUse');
   return {
     kind: 'output',
     entryId,

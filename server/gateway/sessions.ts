@@ -127,3 +127,8 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
 export function finalRefusal(error: unknown): string | undefined {
   return isRefusal(error) && !error.retryable && !PASSING_REFUSAL.test(error.message) ? error.message : undefined;
 }
+
+/** The same, for a request that is safe to repeat: the Gateway also answers `UNAVAILABLE` to any passing error of its own. */
+export function lastingRefusal(error: unknown): string | undefined {
+  return isRefusal(error) && error.gatewayCode === 'UNAVAILABLE' ? undefined : finalRefusal(error);
+}

@@ -10,7 +10,7 @@ export const hostEventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('chat.deleted'), subject }),
   z.object({ event: z.literal('chat.deleted_all') }),
   z.object({ event: z.literal('folder.deleted') }),
-  z.object({ event: z.literal('user.deleted') }),
+  z.object({ event: z.literal('user.deleted'), subject }),
   z.object({ event: z.literal('message.deleted'), subject, data: z.object({ chat_id: z.string().optional() }) }),
   z.object({ event: z.literal('host.called_back') }),
   z.object({ event: z.literal('tasks.listed'), subject }),

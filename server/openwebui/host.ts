@@ -55,7 +55,7 @@ export class Host {
       throw new HostError('down', `Open WebUI did not answer at ${this.baseUrl}`, { cause });
     });
     if (response.ok) return response;
-    const detail = (await response.text()).slice(0, 200);
+    const detail = (await response.text().catch(() => '')).slice(0, 200);
     throw new HostError(faultOf(response.status, detail), `${operation} answered ${response.status}: ${detail}`);
   }
 
@@ -66,7 +66,11 @@ export class Host {
     signal?: AbortSignal,
   ): Promise<Result> {
     const response = await this.fetch(operation, input, signal);
-    return schema.parse(await response.json());
+    // Open WebUI can die in the middle of an answer, and a proxy can answer in its place.
+    const answer: unknown = await response.json().catch((cause: unknown) => {
+      throw new HostError('down', `Open WebUI's answer to ${operation} was cut short`, { cause });
+    });
+    return schema.parse(answer);
   }
 
   hello(): Promise<HostHello> {

@@ -117,5 +117,5 @@ export type RunEvent =
   | { type: 'interrupted' }
   | Ending;
 
-/** `cut`: the Gateway ended the run only because it is shutting down. */
+/** `cut`: the run ended only because the Gateway restarts. */
 export type Ending = { type: 'end'; outcome: Outcome; error?: string; cut?: boolean };

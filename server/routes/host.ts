@@ -23,8 +23,10 @@ export function hostRoutes({ context, chats, prompts, syncHost }: Dependencies):
         break;
       case 'chat.deleted_all':
       case 'folder.deleted':
-      case 'user.deleted':
         void chats.forgetDeleted();
+        break;
+      case 'user.deleted':
+        void chats.forgetDeleted(undefined, event.subject.id);
         break;
       case 'message.deleted':
         chats.messageDeleted(event.data.chat_id ?? '', event.subject.id);

@@ -2,7 +2,7 @@ import { zValidator } from '@hono/zod-validator';
 import { type Context, Hono } from 'hono';
 import { stream } from 'hono/streaming';
 import { z } from 'zod';
-import { refusalOf } from '../chats/admission.ts';
+import { refusalOf, replyIdOf } from '../chats/admission.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
@@ -24,7 +24,8 @@ export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 
     .post('/turns', zValidator('json', turnRequestSchema), async (c) => {
       const request = c.req.valid('json');
       const { task, resumed } = request;
-      context.valves.apply(request.valves);
+      // A resumed request repeats the valves of its first attempt.
+      if (!resumed) context.valves.apply(request.valves);
       const inChat = request.chat_id && request.message_id && !task;
       const completion = completionEncoder(request.picked_model ?? request.model, request.stream);
 
@@ -33,7 +34,7 @@ export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 
         return whole(c, completion.next(fold(emptyReply, { type: 'end', outcome: 'done' })));
       // Open WebUI has tried to run a call of the agent's itself, and is asking what comes next.
       if (inChat && request.newest.role === 'tool' && !request.assistant_message_id) return whole(c, []);
-      if (!inChat && resumed)
+      if (resumed && !(inChat && chats.find(replyIdOf(request))))
         return whole(c, [errorLine('The connection to the Claw server broke. Send the request again.')]);
       const refusal = refusalOf(context, request);
       if (refusal) return whole(c, [errorLine(refusal)]);

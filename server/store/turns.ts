@@ -29,10 +29,11 @@ type TurnKey = Pick<TurnRecord, 'sessionKey' | 'id'>;
 
 /** Stands for all that a session held before we knew it. It has no row to rewind to. */
 const ADOPTED = 'adopted';
-const SECOND_TRY = '-again';
+const LATER_TRY = /-again(\d+)$/;
 
-/** The Gateway runs an id only once, so a turn that is sent a second time needs another. */
-export const secondTryOf = (id: string): string => id + SECOND_TRY;
+/** The Gateway runs an id only once, so a turn that is sent again needs another. */
+export const tryAfter = (id: string, runId: string): string =>
+  `${id}-again${Number(LATER_TRY.exec(runId)?.[1] ?? 0) + 1}`;
 
 const COLUMNS = `id, session_key AS sessionKey, message_id AS messageId, user_message_id AS userMessageId,
   above_id AS aboveId, model, standing, previous, entry_id AS entryId, leaf_id AS leafId`;
@@ -133,7 +134,7 @@ export class TurnStore {
 
   /** The transcript has this turn's user row, so the turn is the new end of the active branch. */
   enter(sessionKey: string, runId: string, entryId: string): void {
-    const id = runId.endsWith(SECOND_TRY) ? runId.slice(0, -SECOND_TRY.length) : runId;
+    const id = runId.replace(LATER_TRY, '');
     if (this.get(sessionKey, id)?.entryId !== null) return;
     this.#database.run(
       `UPDATE turns SET standing = iif(standing = 'outside', 'inside', standing), entry_id = ?3,

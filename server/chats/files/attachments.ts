@@ -4,6 +4,7 @@ import { openFile, readText } from '../../openwebui/files.ts';
 import { type Host, hasFault } from '../../openwebui/host.ts';
 import type { Attached } from '../../openwebui/turn-request.ts';
 import type { ChatContext } from '../context.ts';
+import { sessionModel } from '../session-model.ts';
 import { type Image, isCommand, type Turn } from '../turn.ts';
 import { readAtMost } from './bytes.ts';
 import { fit, isImage, overLimit, type Refused } from './fit.ts';
@@ -88,13 +89,6 @@ async function read(host: Host, turn: Turn, file: Attached, mostBytes: number): 
   }
 }
 
-/** The session knows best, as `/model` can have overruled the picker. */
-async function modelIsBlind(
-  { link, sessions, catalog }: ChatContext,
-  sessionKey: string,
-  turn: Turn,
-): Promise<boolean> {
-  const session = await sessions.describe(sessionKey);
-  const model = session?.model ? `${session.modelProvider}/${session.model}` : catalog.resolve(turn.modelId).model;
-  return isBlind(link, sessionKey, model);
+async function modelIsBlind(context: ChatContext, sessionKey: string, turn: Turn): Promise<boolean> {
+  return isBlind(context.link, sessionKey, (await sessionModel(context, sessionKey, turn)).model);
 }

@@ -1,10 +1,29 @@
 import { EventEmitter } from 'node:events';
+import { GatewayClientRequestError } from '@openclaw/gateway-client';
 import type { z } from 'zod';
 import { down } from '../../gateway/link-fault.ts';
 
 type Run = { id: string; words: string[]; said: number; request: string };
-type Session = { rows: object[]; active?: Run; queued: Run[]; status?: string; lastRunId?: string; updatedAt: number };
-type Params = { sessionKey: string; key: string; message: string; idempotencyKey: string; runId: string };
+type Session = {
+  rows: object[];
+  active?: Run;
+  queued: Run[];
+  status?: string;
+  lastRunId?: string;
+  lastRunError?: string;
+  updatedAt: number;
+};
+type Params = {
+  sessionKey: string;
+  key: string;
+  message: string;
+  idempotencyKey: string;
+  runId: string;
+  entryId: string;
+};
+
+const DRAINING = 'GatewayDrainingError: Gateway is draining; new tasks are not accepted';
+const refusal = (message: string) => new GatewayClientRequestError({ code: 'UNAVAILABLE', message });
 
 export const answerTo = (request: string): string[] => [`${request}:`, 'one', 'two', 'three'];
 
@@ -18,7 +37,12 @@ export class ModelGateway {
   link: ModelLink | undefined;
   #boot = 1;
   #keys = new Set<string>();
+  #lostKeys = new Set<string>();
   #count = 0;
+  /** The next answers to `chat.history` are internal errors. */
+  failingReads = 0;
+  /** The next message is accepted, and then fails because a shutdown has begun. */
+  turnsAwayNext = false;
 
   get bootId(): string {
     return `boot-${this.#boot}`;
@@ -49,6 +73,7 @@ export class ModelGateway {
   crash(): void {
     this.link?.disconnect();
     this.#boot += 1;
+    this.#lostKeys = this.#lostKeys.union(this.#keys);
     this.#keys.clear();
     for (const [key, session] of this.sessions) {
       session.queued = [];
@@ -69,6 +94,10 @@ export class ModelGateway {
         this.aborted.add(session.active.request);
         return this.#end(key, session.active, session.active.words.slice(0, session.active.said).join(' '), 'aborted');
       case 'chat.history': {
+        if (this.failingReads > 0) {
+          this.failingReads -= 1;
+          throw refusal('database is locked');
+        }
         const { active, rows = [], queued = [] } = session ?? {};
         return {
           messages: rows,
@@ -77,6 +106,13 @@ export class ModelGateway {
           inFlightRun: active && { runId: active.id, text: active.words.slice(0, active.said).join(' '), events: [] },
         };
       }
+      case 'sessions.branches.list':
+        return { branches: [{ active: true, leafEntryId: JSON.stringify(session?.rows.at(-1)) }] };
+      case 'sessions.rewind':
+        if (session?.active) throw refusal('Rewind is unavailable while the agent is working.');
+        return session?.rows.splice(
+          session.rows.findIndex((row) => JSON.stringify(row).includes(`"${params.entryId}"`)),
+        );
       case 'sessions.list':
         return { sessions: [...this.sessions.keys()].map((each) => this.#row(each)) };
       case 'sessions.describe':
@@ -96,7 +132,16 @@ export class ModelGateway {
     const session = this.sessions.get(key) ?? { rows: [], queued: [], updatedAt: Date.now() };
     this.sessions.set(key, session);
     if (this.#keys.has(id)) return { status: session.active ? 'in_flight' : 'ok' };
+    if (this.#lostKeys.has(id)) throw refusal('Pending input ownership ended; submit a new turn to continue');
     this.#keys.add(id);
+    if (this.turnsAwayNext && !session.active) {
+      this.turnsAwayNext = false;
+      this.#store(key, { role: 'user', content: message, idempotencyKey: `${id}:user` });
+      Object.assign(session, { status: 'failed', lastRunId: id, lastRunError: DRAINING });
+      this.#emit('chat', key, { runId: id, state: 'error', errorMessage: DRAINING });
+      this.#emit('sessions.changed', key, { session: this.#row(key) });
+      return { status: 'started' };
+    }
     // A message can come after a recap of what the session missed.
     const run = this.#run(id, message.split('\n').at(-1) ?? '');
     if (session.active?.request.startsWith('user')) this.sentWhileOursRan.push(run.request);
@@ -140,9 +185,9 @@ export class ModelGateway {
   }
 
   #row(key: string): object | undefined {
-    const { active, status, lastRunId, updatedAt } = this.sessions.get(key) ?? {};
+    const { active, status, lastRunId, lastRunError, updatedAt } = this.sessions.get(key) ?? {};
     return this.sessions.has(key)
-      ? { key, sessionId: key, hasActiveRun: Boolean(active), status, lastRunId, updatedAt }
+      ? { key, sessionId: key, hasActiveRun: Boolean(active), status, lastRunId, lastRunError, updatedAt }
       : undefined;
   }
 
@@ -193,8 +238,12 @@ export class ModelLink extends EventEmitter {
       if (this.#gateway.link !== this) return reject(new Error('Not connected'));
       this.#connection.signal.addEventListener('abort', () => reject(new Error('Connection closed')));
       this.receive(() => {
-        const answer = structuredClone(this.#gateway.answer(method, params));
-        this.receive(() => resolve(schema.parse(answer)));
+        try {
+          const answer = structuredClone(this.#gateway.answer(method, params));
+          this.receive(() => resolve(schema.parse(answer)));
+        } catch (error) {
+          this.receive(() => reject(error));
+        }
       });
     });
   }

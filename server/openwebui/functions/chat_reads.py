@@ -8,6 +8,7 @@ from .replies import get_message_row
 get_chat_owners = internal("models.chats", "Chats.get_owner_ids_by_chat_ids")
 get_chat = internal("models.chats", "Chats.get_chat_by_id")
 get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
+get_valid_user_ids = internal("models.users", "Users.get_valid_user_ids")
 get_socket_user = internal("socket.main", "get_user_id_from_session_pool")
 
 
@@ -58,3 +59,8 @@ async def output(request: Request, chat_id: str, owner_id: str, message_id: str)
     await require_chat(chat_id, owner_id)
     row = await get_message_row(f"{chat_id}-{message_id}")
     return (row and row.output) or []
+
+
+@operation
+async def known_users(request: Request, user_ids: list[str]) -> list[str]:
+    return await get_valid_user_ids(user_ids)

@@ -47,7 +47,7 @@ async def read_reply(
                 server_session(REPLY_TIMEOUT) as session,
                 session.post(SERVER_URL + path, json={**payload, "resumed": give_up_at is None}) as response,
             ):
-                if 400 <= response.status < 500 and give_up_at is not None:
+                if response.status == 401 or (400 <= response.status < 500 and give_up_at is not None):
                     yield error_line(await response.text())
                     return
                 response.raise_for_status()
