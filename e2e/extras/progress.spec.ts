@@ -1,3 +1,4 @@
+import { reportRateLimits } from '../stack/rate-limits.ts';
 import { cardsOf } from '../support/cards.ts';
 import { expect, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded } from '../support/saved.ts';
@@ -86,7 +87,14 @@ test('a provider retry shows in the status row, and its text shows once', async 
   });
 });
 
-test("a first reply's status rows have its own context and the goal", async ({ chat, model, owui }) => {
+test("a first reply's status rows have its own context, the rate limits and the goal", async ({
+  chat,
+  model,
+  owui,
+  stack,
+}) => {
+  const windows = [{ label: '5h', usedPercent: 38, resetAt: Date.now() + 8_030_000 }];
+  await using _plugin = await reportRateLimits(stack.gateway, { report: { windows } });
   const script = await model.script([
     [{ tools: [{ name: 'create_goal', args: { objective: 'Ship it', token_budget: 500_000 } }] }],
     [{ usage: { input: 34_000 } }, { text: 'On it.' }],
@@ -94,9 +102,13 @@ test("a first reply's status rows have its own context and the goal", async ({ c
   await chat.open();
   await chat.ask(script.prompt());
 
-  const context = '🧠 34k/128k (26.6%)';
+  const context = '🧠 34k/128k (26.6%) · ⏱ 5h 62% left';
   const { rows } = await trimmedReply(chat, owui);
-  expect(rows).toEqual([expect.stringMatching(/^🎯 Pursuing goal \(\w+\/500k\)$/), context]);
+  expect(rows).toEqual([
+    expect.stringMatching(/^🎯 Pursuing goal \(\w+\/500k\)$/),
+    expect.stringMatching(/^⏱ 5h 62% left \(resets in 2h1\dm\)$/),
+    context,
+  ]);
   await liveAndReloaded(chat, async () => {
     await expect(statusRow(chat)).toHaveText(context);
     await statusRow(chat).click();

@@ -11,6 +11,8 @@ export type Followed = {
   ending?: Ending;
   /** The Gateway will go on under a run id of its own: it queued our message, or is recovering from a restart. */
   adopting?: boolean;
+  /** Reads in a row in which only the session's row said that the run is over. */
+  idleReads?: number;
   /** A verdict that the queue has to act on. */
   needs?: 'unsent' | 'resume';
 };

@@ -28,6 +28,9 @@ const ACTIONS = {
   'turn a message away': (world: World) => {
     world.gateway.turnsAwayNext = true;
   },
+  'end a run during a read': (world: World) => {
+    world.gateway.stepsDuringRead = 4;
+  },
   'kill server': (world: World) => world.killServer(),
   'start server': (world: World) => world.startServer(),
   'crash Open WebUI': (world: World) => world.owui.crash(),

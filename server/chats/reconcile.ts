@@ -101,6 +101,10 @@ function settle(
     followed.adopting = verdict === 'recovering';
     return;
   }
+  // The Gateway reads a transcript's rows before its session, so a run that ends in between lacks its last row.
+  const closed = heard !== undefined || runsOf(live.saved, transcript, false).at(-1)?.closed;
+  followed.idleReads = typeof verdict === 'object' && !closed ? (followed.idleReads ?? 0) + 1 : 0;
+  if (followed.idleReads === 1) return;
   if (typeof verdict === 'object') {
     all.conclude(followed, verdict.outcome === 'done' ? (followed.ending ?? verdict) : verdict);
     return;

@@ -72,6 +72,7 @@ export class Runs {
     const newest = transcript.runs.reduce((time, run) => Math.max(time, run.at), 0);
     const tooYoung =
       readUntil !== undefined && reconcile(this.#context, this.#followed, { sessionKey, transcript, readUntil, asked });
+    this.unread ||= this.#followed.values().some(({ idleReads, live }) => idleReads === 1 && !live.ended);
     this.#readWhenIdle = this.#followed.size > 0 || tooYoung || isBusy(transcript.session);
     if (readUntil === undefined) chatStore.markRead(sessionKey, newest + 1);
     else if (!this.#readWhenIdle) chatStore.markRead(sessionKey, newest);

@@ -41,6 +41,12 @@ test.each<[string, Case, Verdict | undefined]>([
   ['a restart lost it from the queue', { rows: [], heard: done, cut: true }, 'unsent'],
   ['it ended in silence', { row: { status: 'done' } }, done],
   ['it failed', { row: failure('No credit') }, failed('No credit')],
+  ['it timed out', { row: { status: 'timeout' } }, { type: 'end', outcome: 'failed', error: 'The run timed out.' }],
+  [
+    'the Gateway died before it began',
+    { rows: asked, row: { status: 'done', lastRunId: 'earlier' }, cut: true },
+    { ...failed('A restart of the Gateway cut this reply short.'), cut: true },
+  ],
   ['someone stopped it', { row: { status: 'killed' } }, stopped],
   ['another run came after it', { rows: [...halfway, prompt('other')], row: { status: 'running' } }, done],
   [

@@ -96,7 +96,14 @@ export function judge({ saved, transcript, heard, cut, overdue }: Evidence): Ver
   if (!last && saved.origin === 'user' && !isLatest && (cut || !heard)) return 'unsent';
   if (heard) return heard;
   if (!overtaken && session && lostResume(saved, transcript)) return 'resume';
-  if (overtaken || !session)
+  // The row tells of an earlier run if the Gateway died between storing our message and starting on it.
+  const neverBegan =
+    cut &&
+    !isLatest &&
+    last?.events.length === 0 &&
+    ['done', 'failed', 'killed', 'timeout'].includes(session?.status ?? '') &&
+    session?.lastRunId !== undefined;
+  if (overtaken || neverBegan || !session)
     return {
       type: 'end',
       outcome: cut ? 'failed' : 'done',

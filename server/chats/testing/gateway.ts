@@ -41,6 +41,7 @@ export class ModelGateway {
   #count = 0;
   /** The next answers to `chat.history` are internal errors. */
   failingReads = 0;
+  stepsDuringRead = 0;
   /** The next message is accepted, and then fails because a shutdown has begun. */
   turnsAwayNext = false;
 
@@ -98,7 +99,10 @@ export class ModelGateway {
           this.failingReads -= 1;
           throw refusal('database is locked');
         }
-        const { active, rows = [], queued = [] } = session ?? {};
+        // A run can end while its transcript is being read.
+        const rows = [...(session?.rows ?? [])];
+        for (; this.stepsDuringRead > 0; this.stepsDuringRead -= 1) this.step();
+        const { active, queued = [] } = session ?? {};
         return {
           messages: rows,
           sessionInfo: this.#row(key),
