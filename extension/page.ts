@@ -1,6 +1,7 @@
 import { autoSend } from './features/auto-send.ts';
 import { cardLinks } from './features/card-links.ts';
 import { clawButton } from './features/claw-button.tsx';
+import { promptCards } from './features/prompt-cards.tsx';
 import { sheets } from './features/sheets.tsx';
 import { slashCommands } from './features/slash-commands.ts';
 import { stopIntent } from './features/stop-intent.ts';
@@ -26,6 +27,7 @@ const features: ((signal: AbortSignal) => void)[] = [
   clawButton,
   toolbarButton,
   takeControl,
+  promptCards,
   cardLinks,
   slashCommands,
   sheets,

@@ -15,6 +15,7 @@ import { type Log, reasonOf } from './log.ts';
 import { Host } from './openwebui/host.ts';
 import { Messages } from './openwebui/messages.ts';
 import { addModelRows } from './openwebui/model-rows.ts';
+import { Inbox } from './prompts/inbox.ts';
 import { requireSecret } from './routes/guard.ts';
 import { healthRoutes } from './routes/health.ts';
 import { hostRoutes } from './routes/host.ts';
@@ -26,6 +27,7 @@ import { createStatus } from './status/status.ts';
 import { ChatStore } from './store/chats.ts';
 import type { Database } from './store/database.ts';
 import { ensure, fact } from './store/facts.ts';
+import { PromptStore } from './store/prompts.ts';
 import { TurnStore } from './store/turns.ts';
 
 export type AppOptions = {
@@ -64,12 +66,13 @@ export async function startApp(options: AppOptions): Promise<App> {
     messages: new Messages(host),
     chatStore: new ChatStore(database),
     turns: new TurnStore(database),
+    prompts: new PromptStore(database),
     catalog: new Catalog(link, valves, database, log),
     closing: closing.signal,
   };
   const chats = new Chats(context);
   const prompts = addExtras(context, chats);
-  const status = createStatus({ ...context, chats });
+  const status = createStatus({ ...context, chats, inbox: new Inbox(context, chats) });
 
   let syncing: Promise<void> = Promise.resolve();
   const hostIsBack = (): Promise<void> => {

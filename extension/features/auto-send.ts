@@ -2,7 +2,7 @@ import { nextSendNowButton, runningReplies } from '../host/anchors.ts';
 import { guarded } from '../host/guarded.ts';
 import { isOurReply, pickedModel } from '../host/models.ts';
 import { onPageChange } from '../host/observe.ts';
-import { page } from '../live/state.ts';
+import { page, promptsHere } from '../live/state.ts';
 
 const PRESS_AGAIN_MS = 100;
 
@@ -11,7 +11,9 @@ export function autoSend(signal: AbortSignal): void {
   let again: ReturnType<typeof setTimeout> | undefined;
   function press(): void {
     clearTimeout(again);
-    const button = page.value?.autoSend && pickedModel.value ? nextSendNowButton() : undefined;
+    // The reply cannot end before its question is answered.
+    const wanted = page.value?.autoSend || promptsHere.value.some(({ kind }) => kind === 'question');
+    const button = wanted && pickedModel.value ? nextSendNowButton() : undefined;
     const running = button ? runningReplies() : [];
     if (signal.aborted || running.length === 0 || !running.every(isOurReply)) return;
     button?.click();

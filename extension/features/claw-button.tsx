@@ -3,7 +3,7 @@ import { chipsRow } from '../host/anchors.ts';
 import { pickedModel } from '../host/models.ts';
 import { mount } from '../host/mount.tsx';
 import { observe } from '../host/observe.ts';
-import { chat, page } from '../live/state.ts';
+import { chat, page, prompts, promptsElsewhere, promptsHere } from '../live/state.ts';
 import { percent, whole } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { openLayer } from '../ui/layers.ts';
@@ -13,7 +13,12 @@ function ClawButton(): VNode | null {
   if (!pickedModel.value || page.value?.composerButton === false) return null;
   const share = shareUsed(chat.value?.context);
   const running = chat.value?.running ?? 0;
-  const news = [share !== undefined && `Context ${percent(share)} full`, running > 0 && `${whole(running)} running`];
+  const news = [
+    promptsHere.value.length > 0 && 'Waiting for you here',
+    promptsElsewhere.value.length > 0 && 'Waiting for you in another chat',
+    share !== undefined && `Context ${percent(share)} full`,
+    running > 0 && `${whole(running)} running`,
+  ];
   return (
     <button
       type="button"
@@ -32,6 +37,11 @@ function ClawButton(): VNode | null {
         <Icon name="claw" />
       </span>
       <span class="wide">Claw</span>
+      {prompts.value.length > 0 && (
+        <span class="count asking" aria-hidden="true">
+          ?
+        </span>
+      )}
       {running > 0 && (
         <span class="count" aria-hidden="true">
           {whole(running)}

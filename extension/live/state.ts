@@ -8,6 +8,11 @@ export const page = signal<PageView | undefined>();
 /** Undefined unless the open chat is the user's own, and has an OpenClaw session. */
 export const chat = signal<ChatView | undefined>();
 
+/** What waits for the user's answer, oldest first. */
+export const prompts = computed(() => page.value?.prompts ?? []);
+export const promptsHere = computed(() => prompts.value.filter((prompt) => prompt.chatId === chatId.value));
+export const promptsElsewhere = computed(() => prompts.value.filter((prompt) => prompt.chatId !== chatId.value));
+
 /** Why what is on screen may be out of date. */
 export const fault = computed(() => (connection.value === 'lost' ? NOT_CONNECTED : page.value?.gatewayFault));
 

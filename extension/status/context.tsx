@@ -6,6 +6,7 @@ import { Actions, type Offer, Problem } from '../ui/actions.tsx';
 import { percent, whole } from '../ui/format.ts';
 import { Meter, shareUsed } from '../ui/meter.tsx';
 import { compaction } from './compaction.ts';
+import { Permissions } from './permissions.tsx';
 import { Section, type SectionProps } from './section.tsx';
 
 function Goal({ chatId, goal }: { chatId: string; goal: NonNullable<ContextView['goal']> }): VNode {
@@ -63,6 +64,7 @@ export function ContextSection({ chatId }: SectionProps): VNode {
           </p>
           <Problem text={problem} />
           {context.goal && <Goal chatId={chatId} goal={context.goal} />}
+          <Permissions chatId={chatId} mode={context.permissionMode} />
         </>
       )}
     </Section>

@@ -13,6 +13,7 @@ import { ContextSection } from './context.tsx';
 import { CostSection } from './cost.tsx';
 import { LimitsSection } from './limits.tsx';
 import { AgentsSection, SubagentsSection } from './subagents.tsx';
+import { WaitingSection } from './waiting.tsx';
 
 function CompactButton(): VNode | null {
   if (!page.value?.owner || !chat.value) return null;
@@ -48,6 +49,7 @@ export function StatusDialog({ depth }: { depth: number }): VNode {
   return (
     <Sheet title="Claw" depth={depth} tools={tools}>
       <div class="body">
+        <WaitingSection />
         <ContextSection chatId={chatId} />
         <LimitsSection chatId={chatId} />
         <BackgroundSection chatId={chatId} />

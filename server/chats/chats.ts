@@ -13,6 +13,7 @@ import { Delivery } from './delivery.ts';
 import { LiveReply, type SavedReply } from './live-reply.ts';
 import { Queues } from './queues.ts';
 import { cancelGrace, requestStop, type StopRequest } from './stopping.ts';
+import { meetQuestions } from './typed-answers.ts';
 
 export type ReplyChange = { chatId: string; sessionKey: string; messageId: string; reply: Reply };
 
@@ -69,7 +70,7 @@ export class Chats extends EventEmitter<Events> {
     cancelGrace(others);
     if (saved.turn?.follows === null) this.#discardEarlierConversation(saved);
     this.emit('session', saved.chatId);
-    return this.#takeUp(saved);
+    return this.#takeUp(meetQuestions(this.#context, saved));
   }
 
   find(id: string): LiveReply | undefined {
@@ -90,6 +91,7 @@ export class Chats extends EventEmitter<Events> {
 
   messageDeleted(chatId: string, messageId: string): void {
     this.#context.turns.outdate(chatId, messageId);
+    this.#context.prompts.removeWhere((prompt) => prompt.kind === 'marked' && prompt.chatId === chatId);
     for (const live of this.#inChat(chatId)) {
       if (![live.saved.messageId, live.saved.turn?.userMessageId].includes(messageId)) continue;
       // Left to finish, its stream would put the deleted message back.

@@ -6,6 +6,7 @@ import type { Messages } from '../openwebui/messages.ts';
 import type { LiveValves } from '../settings/valves.ts';
 import type { ChatStore } from '../store/chats.ts';
 import type { Database } from '../store/database.ts';
+import type { PromptStore } from '../store/prompts.ts';
 import type { TurnStore } from '../store/turns.ts';
 import type { Catalog } from './catalog.ts';
 
@@ -18,6 +19,7 @@ export type ChatContext = {
   database: Database;
   chatStore: ChatStore;
   turns: TurnStore;
+  prompts: PromptStore;
   catalog: Catalog;
   valves: LiveValves;
   log: Log;

@@ -30,6 +30,8 @@ export type SavedReply = MessageAddress & {
   deleted?: boolean;
   /** For Continue Response, the items that the message already had. */
   earlier?: object[];
+  /** The question that was waiting when the turn came. `withheld`: it asked for a secret, so the text was dropped. */
+  answers?: { id: string; withheld: boolean };
 };
 
 type Events = {

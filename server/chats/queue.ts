@@ -10,6 +10,7 @@ import type { LiveReply, SavedReply } from './live-reply.ts';
 import { resumeMessage } from './resume.ts';
 import { Runs } from './runs.ts';
 import { prepareTurn } from './start-turn.ts';
+import { passAnswer } from './typed-answers.ts';
 import { WaitingTurns } from './waiting-turns.ts';
 import { WAITS } from './waits.ts';
 
@@ -160,6 +161,8 @@ export class Queue {
       ({ live, adopting }) => live.ended && !adopting && (live.saved.bootId === link.bootId || !this.#runs.unread),
     );
     if (stopped) return () => this.#abort(stopped);
+    const answering = this.#waiting.turns.find(({ saved }) => saved.answers);
+    if (answering) return () => this.#answer(answering);
     const [next] = this.#waiting.turns;
     if (!next && followed.length === 0 && !this.#runs.unread) return undefined;
     if (!chatStore.session(this.#key)) return undefined;
@@ -183,6 +186,10 @@ export class Queue {
       return;
     }
     this.#isCurrent = () => true;
+  }
+
+  async #answer(live: LiveReply): Promise<void> {
+    if (await passAnswer(this.#context, live)) this.#waiting.end(live, { type: 'end', outcome: 'done' });
   }
 
   async #start(live: LiveReply): Promise<void> {

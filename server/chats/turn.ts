@@ -10,8 +10,8 @@ export type Turn = {
   user: User;
   /** One of the catalog's ids; a preset has been resolved to it. */
   modelId: string;
-  /** `guided` is a regeneration with instructions, and `continue` is Continue Response. */
-  kind: 'message' | 'guided' | 'continue';
+  /** `guided` is a regeneration with instructions, `continue` is Continue Response, and `answer` comes from a card. */
+  kind: 'message' | 'guided' | 'continue' | 'answer';
   userMessageId: string | undefined;
   /** The message that the agent's context must end with. Null at the start of a chat; undefined if the caller did not say. */
   follows: string | null | undefined;
@@ -36,14 +36,14 @@ export function turnOf(request: TurnRequest): Turn {
     regeneration_message_id: regenerated,
   } = request;
   const { text, system, history } = withoutAdditions(request);
-  const kind = continued ? 'continue' : regenerated ? 'guided' : 'message';
+  const kind = request.isAnswer ? 'answer' : continued ? 'continue' : regenerated ? 'guided' : 'message';
   return {
     user: request.user,
     modelId: request.model,
     kind,
     userMessageId: message.id,
     follows: continued ?? regenerated ?? (message.id ? (message.parentId ?? null) : undefined),
-    text: continued ? '' : text,
+    text: kind === 'continue' ? '' : text,
     images: continued ? [] : imagesOf(request),
     files: kind === 'message' ? request.files : [],
     system,

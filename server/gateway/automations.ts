@@ -68,6 +68,9 @@ export async function automationsOf(link: Link, sessionKey: string): Promise<Aut
   }
 }
 
+export const readAutomation = (link: Link, id: string): Promise<Automation> =>
+  link.request('cron.get', { id }, jobSchema);
+
 export function parseAutomationPush(
   event: string,
   payload: unknown,

@@ -86,7 +86,7 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
       clientDisplayName: 'Claw for Open WebUI',
       clientVersion: version,
       scopes: SCOPES,
-      caps: ['tool-events'],
+      caps: ['tool-events', 'exec-approvals', 'plugin-approvals'],
       minProtocol: 4,
       maxProtocol: 4,
       onHelloOk: (hello) => void this.#greet(client, hello),

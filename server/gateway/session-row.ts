@@ -27,6 +27,7 @@ export const sessionRowSchema = z.object({
   modelProvider: maybeText,
   model: maybeText,
   modelOverrideSource: maybeText,
+  permissionMode: maybeText,
   agentRuntime: lenient(z.object({ id: z.string() })),
   thinkingLevels: thinkingLevelsSchema,
   /** Context in use. */

@@ -1,8 +1,11 @@
 import { cardOf } from '../reply/card.ts';
 import { formatTokens } from '../reply/numbers.ts';
+import { splitAtMarker } from '../reply/question-marker.ts';
+import { exchangeOf, NEVER_IN_A_MESSAGE } from '../reply/questions.ts';
 import type { CompactionPart, MediaPart, NotePart, Part, Reply, ToolPart } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { openText } from '../reply/text.ts';
+import { escapeMarkdown, linkLabel, questionsMarkdown } from './markdown.ts';
 
 type Status = 'in_progress' | 'completed' | 'failed';
 type Content = [{ type: 'output_text'; text: string }];
@@ -54,7 +57,7 @@ function message(id: string, text: string, growing = false): Item[] {
 function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
   switch (part.kind) {
     case 'text':
-      return message(id, shownText(part.text, !growing), growing);
+      return message(id, textMarkdown(part.text, !growing), growing);
     case 'reasoning': {
       const content = contentOf(part.text);
       if (growing) return [{ type: 'reasoning', id, status: 'in_progress', content }];
@@ -62,7 +65,7 @@ function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
       return [{ type: 'reasoning', id, status: 'completed', duration, content }];
     }
     case 'tool':
-      return toolItems(part, id);
+      return withExchange(part, id, toolItems(part, id));
     case 'note':
       return message(id, noteMarkdown(part));
     case 'compaction':
@@ -70,6 +73,18 @@ function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
     case 'media':
       return message(id, mediaMarkdown(part));
   }
+}
+
+function textMarkdown(text: string, complete: boolean): string {
+  const { before, questions, secret } = splitAtMarker(shownText(text, complete), complete);
+  return [before, questionsMarkdown(questions), secret && `*${NEVER_IN_A_MESSAGE}*`].filter(Boolean).join('\n\n');
+}
+
+/** A card is folded shut, so a call that asks the user has its question before it and the answer after it. */
+function withExchange(tool: ToolPart, id: string, card: Item[]): Item[] {
+  const { questions = [], outcome } = exchangeOf(tool) ?? {};
+  const answer = message(`${id}:answer`, outcome ? `*${escapeMarkdown(outcome.trim())}*` : '');
+  return [...message(`${id}:question`, questionsMarkdown(questions)), ...card, ...answer];
 }
 
 /** A `completed` call spins until it has a result. Left without one, Open WebUI would try to run the tool itself. */
@@ -90,16 +105,12 @@ function compactionItems({ state, tokensBefore, tokensAfter }: CompactionPart, i
   return [{ type: 'open_webui:context_compaction', id, summary }];
 }
 
-function escapeMarkdown(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>$~|&]/g, '\\$&');
-}
-
 function noteMarkdown({ text, url }: NotePart): string {
   // The page script knows the link by its title, and draws it as a button.
-  return url ? `[${escapeMarkdown(text)}](${url} "claw-take-control")` : `*${escapeMarkdown(text)}*`;
+  return url ? `${linkLabel(text)}(${url} "claw-take-control")` : `*${escapeMarkdown(text)}*`;
 }
 
 function mediaMarkdown({ name, file, problem }: MediaPart): string {
-  if (file) return `${file.mimeType.startsWith('image/') ? '!' : ''}[${escapeMarkdown(name)}](${fileUrl(file.id)})`;
+  if (file) return `${file.mimeType.startsWith('image/') ? '!' : ''}${linkLabel(name)}(${fileUrl(file.id)})`;
   return problem ? `\`${name.replace(/[`\s]+/g, ' ')}\` *could not be attached: ${escapeMarkdown(problem)}*` : '';
 }

@@ -42,7 +42,7 @@ test('growing text costs one delta', () => {
 
 test('markup in a note stays text', () => {
   const lines = streamEncoder(options).next(fold(emptyReply, note('n', '![x](y) <details>\n$a$')));
-  expect(messageText(foldLines([], lines))).toBe(String.raw`*!\[x\](y) \<details\> \$a\$*`);
+  expect(messageText(foldLines([], lines))).toBe(String.raw`*!\[x](y) \<details\> \$a\$*`);
 });
 
 test('half a surrogate pair never reaches Open WebUI', () => {

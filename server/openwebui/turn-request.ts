@@ -67,7 +67,8 @@ export const turnRequestSchema = z.object({
   valves: z.record(z.string(), z.unknown()),
 });
 
-export type TurnRequest = z.infer<typeof turnRequestSchema>;
+/** No client can set `isAnswer`: the newest message is then a card's answer to the reply that it continues. */
+export type TurnRequest = z.infer<typeof turnRequestSchema> & { isAnswer?: true };
 
 /** The one background task whose answer a person asked for. */
 export const MERGE_RESPONSES_TASK = 'moa_response_generation';

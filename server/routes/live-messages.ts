@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { PERMISSION_MODES } from '../gateway/permissions.ts';
+import { DECISIONS } from '../gateway/prompts.ts';
 import type { Views } from '../status/views.ts';
 
 export type * from '../status/views.ts';
@@ -19,6 +21,12 @@ const topicSchema = z.discriminatedUnion('name', [
 
 const actionSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('ping') }),
+  z.object({
+    name: z.literal('respond'),
+    id,
+    response: z.union([z.enum(DECISIONS), z.array(z.array(z.string().min(1).max(100_000)).max(100)).max(10), z.null()]),
+  }),
+  z.object({ name: z.literal('set-permissions'), ...inChat, mode: z.enum(PERMISSION_MODES) }),
   z.object({ name: z.literal('set-thinking'), ...inChat, level: z.string().regex(/^[\w-]{1,32}$/) }),
   /** `position` tells apart a reply's sub-agents of the same name. */
   z.object({ name: z.literal('find-subagent'), ...inChat, messageId: id, cardName: id, position: z.int().min(0) }),

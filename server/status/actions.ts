@@ -1,5 +1,6 @@
 import { pauseAutomation, removeAutomation, runAutomation } from '../gateway/automations.ts';
 import { stopJob } from '../gateway/jobs.ts';
+import { setPermissionMode } from '../gateway/permissions.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import { messageSubagent, stopSubagent } from '../gateway/subagents.ts';
 import { COMPACT_SECONDS, changeGoal, compactSession } from '../gateway/upkeep.ts';
@@ -12,7 +13,7 @@ import { proveChild } from './child-index.ts';
 import { readSession } from './context.ts';
 import { type OwnChat, Refusal, type Sources } from './sources.ts';
 
-type ChatAction = Exclude<Action, { name: 'ping' }>;
+type ChatAction = Extract<Action, { chatId: string }>;
 type OwnerAction = Exclude<ChatAction, { name: 'set-thinking' | 'find-subagent' }>;
 
 export async function act(
@@ -43,6 +44,15 @@ async function actAsOwner(sources: Sources, chat: OwnChat, action: OwnerAction):
   switch (action.name) {
     case 'compact':
       return compact(sources, chat);
+    case 'set-permissions': {
+      // In a shared chat, the latest session can be a guest's.
+      const sender = sources.prompts.senderOf(chat.sessionKey);
+      if (sender && !isOwner(sender, sources.valves.current))
+        throw new Refusal("A guest's permissions cannot be changed.");
+      await setPermissionMode(link, chat.sessionKey, action.mode);
+      await readSession(sources, chat);
+      return;
+    }
     case 'change-goal':
       await changeGoal(link, chat.sessionKey, action.goalId, action.change);
       await readSession(sources, chat);

@@ -19,6 +19,7 @@ export function recordSession(records: Records, chatId: string, row: SessionRow)
     window: row.contextTokens,
     model: modelOf(row),
     goal: row.goal,
+    permissionMode: row.permissionMode,
   });
 }
 
@@ -62,8 +63,8 @@ function contextUsed(ofRow: number | undefined, [last, previous]: readonly numbe
 export function contextView(records: Records, chat: OwnChat): ContextView | undefined {
   const session = records.sessions.get(chat.chatId, chat.sessionKey);
   if (!session) return undefined;
-  const { window, model, goal } = session;
-  return { used: contextUsed(session.used, turnsOf(records, chat)), window, model, goal };
+  const { window, model, goal, permissionMode } = session;
+  return { used: contextUsed(session.used, turnsOf(records, chat)), window, model, goal, permissionMode };
 }
 
 export function watchContext(sources: Sources, chat: OwnChat, feed: Feed<ContextView>): void {

@@ -6,7 +6,9 @@ import type { Sessions } from '../gateway/sessions.ts';
 import type { RateLimits } from '../gateway/usage.ts';
 import type { Log } from '../log.ts';
 import { isSavedChat } from '../openwebui/names.ts';
+import type { Inbox } from '../prompts/inbox.ts';
 import type { LiveValves } from '../settings/valves.ts';
+import type { PromptStore } from '../store/prompts.ts';
 import type { Records } from './records.ts';
 
 export type { ReplyChange };
@@ -17,6 +19,8 @@ export type Sources = {
   valves: LiveValves;
   chats: Pick<Chats, 'on' | 'off' | 'sessionOf' | 'chatOf' | 'isBusy' | 'running'>;
   catalog: Pick<Catalog, 'on' | 'off' | 'models'>;
+  inbox: Pick<Inbox, 'waitingFor' | 'respond'>;
+  prompts: Pick<PromptStore, 'on' | 'off' | 'senderOf'>;
   records: Records;
   log: Log;
   /** The reads that are under way, by session key. */

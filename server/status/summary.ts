@@ -8,9 +8,11 @@ import { type Feed, listen, onRecords } from './feed.ts';
 import type { OwnChat, ReplyChange, Sources } from './sources.ts';
 import type { ChatView, PageView } from './views.ts';
 
-export function watchPage({ link, valves, catalog }: Sources, user: User, feed: Feed<PageView>): void {
+export function watchPage({ link, valves, catalog, inbox, prompts }: Sources, user: User, feed: Feed<PageView>): void {
   const publish = (): void =>
     feed.publish({
+      // A turn's settings hold a system prompt, which may be an admin's.
+      prompts: inbox.waitingFor(user).map((prompt) => ({ ...prompt, settings: undefined })),
       owner: isOwner(user, valves.current),
       gatewayFault: link.state.up ? undefined : link.state.fault.remedy,
       composerButton: valves.current.COMPOSER_STATUS_BUTTON,
@@ -20,6 +22,7 @@ export function watchPage({ link, valves, catalog }: Sources, user: User, feed: 
   listen(feed.signal, link, 'state', publish);
   listen(feed.signal, valves, 'change', publish);
   listen(feed.signal, catalog, 'change', publish);
+  listen(feed.signal, prompts, 'change', publish);
   publish();
 }
 

@@ -1,13 +1,22 @@
 import type { Automation } from '../gateway/automations.ts';
 import type { Job } from '../gateway/jobs.ts';
+import type { PermissionMode } from '../gateway/permissions.ts';
+import type { Decision } from '../gateway/prompts.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
 import type { RateLimits, Spend } from '../gateway/usage.ts';
+import type { Response } from '../prompts/inbox.ts';
 import type { InProcessAgent } from '../reply/agents.ts';
 import type { Card } from '../reply/card.ts';
+import type { Question } from '../reply/questions.ts';
+import type { Prompt } from '../store/prompts.ts';
 
-export type { Automation, Card, RateLimits, Spend };
+export type { Automation, Card, Decision, PermissionMode, Question, RateLimits, Response, Spend };
+
+export type PromptView = Prompt;
 
 export type PageView = {
+  /** What waits for this user, in all their chats. */
+  prompts: PromptView[];
   owner: boolean;
   /** The remedy, while the Gateway is not connected. */
   gatewayFault: string | undefined;
@@ -22,6 +31,7 @@ export type ContextView = {
   window: number | undefined;
   model: string | undefined;
   goal: SessionRow['goal'];
+  permissionMode?: string;
 };
 
 /** What an open chat shows without a click. It comes from our store alone. */

@@ -19,7 +19,7 @@ type Watch = { topic: Topic; access: string; stop: AbortController };
 
 const MOST_WATCHES = 32;
 
-/** One page's socket. Every watch and action passes through `#ownChat`. */
+/** One page's socket. Every watch and action on a chat passes through `#ownChat`. */
 export class Visitor {
   readonly #sources: Sources;
   readonly #user: User;
@@ -78,7 +78,8 @@ export class Visitor {
   }
 
   async #act(action: Action): Promise<string | undefined> {
-    return action.name === 'ping' ? undefined : act(this.#sources, this.#user, this.#ownChat(action.chatId), action);
+    if (action.name === 'respond') await this.#sources.inbox.respond(this.#user, action.id, action.response);
+    return 'chatId' in action ? act(this.#sources, this.#user, this.#ownChat(action.chatId), action) : undefined;
   }
 
   #failure(id: number, error: unknown): ServerMessage {

@@ -14,8 +14,9 @@ export type TurnRecord = {
    * - `outside`: the session does not have this turn.
    * - `inside`: it does, and up to here it matches the chat.
    * - `outdated`: it does, but it also has something that was deleted from the chat.
+   * - `aside`: its message went to a question, and is no turn that the session lacks.
    */
-  standing: 'outside' | 'inside' | 'outdated';
+  standing: 'outside' | 'inside' | 'outdated' | 'aside';
   /** The turn before it in the session. */
   previous: string | null;
   /** Its user row in the transcript, which a rewind needs. Null until that is stored, and empty once it is lost. */
@@ -96,6 +97,10 @@ export class TurnStore {
 
   moveUnder({ sessionKey, id }: TurnKey, aboveId: string): void {
     this.#database.run('UPDATE turns SET above_id = ? WHERE session_key = ? AND id = ?', aboveId, sessionKey, id);
+  }
+
+  setAside({ sessionKey, id }: TurnKey): void {
+    this.#database.run("UPDATE turns SET standing = 'aside' WHERE session_key = ? AND id = ?", sessionKey, id);
   }
 
   /** The turn is about to be sent, with the text of these earlier messages. */

@@ -3,6 +3,7 @@ import { turnRequestSchema } from '../../openwebui/turn-request.ts';
 import { LiveValves } from '../../settings/valves.ts';
 import { ChatStore } from '../../store/chats.ts';
 import { Database } from '../../store/database.ts';
+import { PromptStore } from '../../store/prompts.ts';
 import { TurnStore } from '../../store/turns.ts';
 import { Chats } from '../chats.ts';
 import type { ChatContext } from '../context.ts';
@@ -47,6 +48,7 @@ export class World {
       messages: untilKilled(this.owui.operations, () => new Promise(ignore)),
       chatStore: new ChatStore(database),
       turns: new TurnStore(database),
+      prompts: new PromptStore(database),
       catalog: { models: [], resolve: () => ({ agentId: 'main', model: null, thinkingLevels: [] }) },
       valves: new LiveValves(database, log),
     };

@@ -38,6 +38,8 @@ export function statusWith(methods: Record<string, (params: never) => unknown>) 
     link: link as never,
     sessions: new Sessions(link as never),
     chats: chats as never,
+    inbox: { waitingFor: () => [] } as never,
+    prompts: new EventEmitter() as never,
     catalog: Object.assign(new EventEmitter(), { models: [] }) as never,
     valves: new LiveValves(database, log),
     database,

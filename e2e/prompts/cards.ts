@@ -1,0 +1,30 @@
+import type { Step } from '../stack/model/script.ts';
+import type { ChatPage } from '../support/chat-page.ts';
+
+export function promptsOf({ page }: ChatPage) {
+  const card = (name: string) => page.getByRole('region', { name, exact: true });
+  const [question, secret, approval] = [
+    card('Question from the agent'),
+    card('Secret request'),
+    card('Approval needed'),
+  ];
+  return {
+    question,
+    secret,
+    approval,
+    press: (name: string) => question.or(secret).or(approval).getByRole('button', { name, exact: true }).click(),
+  };
+}
+
+export const choice = (id: string, question: string, labels: string[], more = {}) => ({
+  id,
+  header: id,
+  question,
+  options: labels.map((label) => ({ label })),
+  ...more,
+});
+
+export const askUser = (...questions: object[]): Step => ({ tools: [{ name: 'ask_user', args: { questions } }] });
+
+export const colour = choice('colour', 'Which colour?', ['Red', 'Blue']);
+export const colourInReply = '**colour**\n\nWhich colour?\n\n1. Red\n2. Blue';
