@@ -3,6 +3,7 @@ import { formatTokens } from '../reply/numbers.ts';
 import type { CompactionPart, MediaPart, NotePart, Part, Reply, ToolPart } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { openText } from '../reply/text.ts';
+import { TAKE_CONTROL_TITLE, withoutPosing } from './posing.ts';
 
 type Status = 'in_progress' | 'completed' | 'failed';
 type Content = [{ type: 'output_text'; text: string }];
@@ -54,9 +55,9 @@ function message(id: string, text: string, growing = false): Item[] {
 function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
   switch (part.kind) {
     case 'text':
-      return message(id, shownText(part.text, !growing), growing);
+      return message(id, withoutPosing(shownText(part.text, !growing)), growing);
     case 'reasoning': {
-      const content = contentOf(part.text);
+      const content = contentOf(withoutPosing(part.text));
       if (growing) return [{ type: 'reasoning', id, status: 'in_progress', content }];
       const duration = Math.round((part.endedAt - part.startedAt) / 1000);
       return [{ type: 'reasoning', id, status: 'completed', duration, content }];
@@ -96,7 +97,7 @@ function escapeMarkdown(text: string): string {
 
 function noteMarkdown({ text, url }: NotePart): string {
   // The page script knows the link by its title, and draws it as a button.
-  return url ? `[${escapeMarkdown(text)}](${url} "claw-take-control")` : `*${escapeMarkdown(text)}*`;
+  return url ? `[${escapeMarkdown(text)}](${url} "${TAKE_CONTROL_TITLE}")` : `*${escapeMarkdown(text)}*`;
 }
 
 function mediaMarkdown({ name, file, problem }: MediaPart): string {
