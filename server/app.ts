@@ -4,13 +4,14 @@ import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { WebSocketServer } from 'ws';
-import { Catalog } from './chats/catalog.ts';
+import { Catalog, isAgentEntry } from './chats/catalog.ts';
 import { Chats } from './chats/chats.ts';
 import type { ChatContext } from './chats/context.ts';
 import { addExtras } from './chats/extras/index.ts';
-import { createDevice, type DeviceIdentity } from './gateway/device.ts';
+import { GuestLink } from './gateway/guest-link.ts';
 import { GatewayLink } from './gateway/link.ts';
 import { Sessions } from './gateway/sessions.ts';
+import { LIMITS, MEGABYTE } from './limits.ts';
 import { type Log, reasonOf } from './log.ts';
 import { Host } from './openwebui/host.ts';
 import { Messages } from './openwebui/messages.ts';
@@ -25,7 +26,7 @@ import { LiveValves } from './settings/valves.ts';
 import { createStatus } from './status/status.ts';
 import { ChatStore } from './store/chats.ts';
 import type { Database } from './store/database.ts';
-import { ensure, fact } from './store/facts.ts';
+import { storedDevice } from './store/devices.ts';
 import { TurnStore } from './store/turns.ts';
 
 export type AppOptions = {
@@ -47,22 +48,20 @@ export type App = {
   close(): Promise<void>;
 };
 
-const LARGEST_REQUEST_MB = 200;
-const LARGEST_PAGE_FRAME_BYTES = 256 * 1024;
-
 /** Puts the parts together and listens. It waits for neither Open WebUI nor the Gateway. */
 export async function startApp(options: AppOptions): Promise<App> {
   const { database, log, secret, listen } = options;
   const closing = new AbortController();
-  const device = ensure(fact<DeviceIdentity>(database, 'device'), createDevice);
-  const link = new GatewayLink({ url: options.gatewayUrl, token: options.gatewayToken, device });
+  const gateway = { url: options.gatewayUrl, token: options.gatewayToken };
+  const link = new GatewayLink({ ...gateway, device: storedDevice(database, 'device') });
+  const guestLink = new GuestLink({ ...gateway, device: storedDevice(database, 'guest-device') });
+  const chatStore = new ChatStore(database);
   const host = new Host(options.owuiBaseUrl, secret);
   const valves = new LiveValves(database, log);
   const context: ChatContext = {
-    ...{ link, host, valves, database, log },
-    sessions: new Sessions(link),
+    ...{ link, guestLink, host, valves, database, chatStore, log },
+    sessions: new Sessions(link, { link: guestLink, have: (key) => chatStore.isGuests(key) }),
     messages: new Messages(host),
-    chatStore: new ChatStore(database),
     turns: new TurnStore(database),
     catalog: new Catalog(link, valves, database, log),
     closing: closing.signal,
@@ -77,7 +76,16 @@ export async function startApp(options: AppOptions): Promise<App> {
     const sync = async (): Promise<void> => {
       valves.apply((await host.hello()).valves);
       await context.catalog.refresh();
-      await addModelRows(host, context.catalog.models);
+      const { models } = context.catalog;
+      await addModelRows(
+        host,
+        models.filter(({ id }) => !isAgentEntry(id)),
+      );
+      // Guests may share the default model's access, and a further agent is not for them.
+      await addModelRows(
+        host,
+        models.filter(({ id }) => isAgentEntry(id)),
+      );
       void chats.forgetDeleted();
       void prompts.check();
     };
@@ -89,21 +97,21 @@ export async function startApp(options: AppOptions): Promise<App> {
     void hostIsBack().catch((error: unknown) => log.debug(`Open WebUI is not ready: ${reasonOf(error)}`));
   context.catalog.on('change', syncHost);
 
-  const tooLarge = `This message is over the limit of ${LARGEST_REQUEST_MB} MB. Attach fewer or smaller images.`;
+  const tooLarge = `This message is over the limit of ${LIMITS.requestMegabytes} MB. Attach fewer or smaller images.`;
   const app = new Hono()
     .route('/', healthRoutes(link, host))
     .route('/', pageRoutes())
     .use(requireSecret(secret))
-    .use(bodyLimit({ maxSize: LARGEST_REQUEST_MB * 2 ** 20, onError: (c) => c.text(tooLarge, 413) }))
+    .use(bodyLimit({ maxSize: LIMITS.requestMegabytes * MEGABYTE, onError: (c) => c.text(tooLarge, 413) }))
     .route('/', replyRoutes(context, chats))
     .route('/', hostRoutes({ context, chats, prompts, syncHost }))
-    .route('/', liveRoutes(status))
+    .route('/', liveRoutes(status, log))
     .onError((error, c) => {
       log.error(`${c.req.path} failed: ${reasonOf(error)}`);
       return c.text('The Claw server could not handle this request. Its log says why.', 400);
     });
 
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_PAGE_FRAME_BYTES });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.frameMegabytes * MEGABYTE });
   const server = serve({
     fetch: app.fetch,
     hostname: listen.host,
@@ -113,6 +121,7 @@ export async function startApp(options: AppOptions): Promise<App> {
   const close = async (): Promise<void> => {
     closing.abort();
     link.stop();
+    guestLink.stop();
     status.close();
     for (const socket of sockets.clients) socket.terminate();
     const closed = new Promise((resolve) => server.close(resolve));

@@ -39,6 +39,7 @@ function Footer(): VNode {
 export function StatusDialog({ depth }: { depth: number }): VNode {
   const chatId = openChatId.value;
   useLayoutEffect(() => forgetOutcome, []);
+  const guest = page.value?.owner === false;
   const tools = (
     <>
       <CompactButton />
@@ -49,12 +50,12 @@ export function StatusDialog({ depth }: { depth: number }): VNode {
     <Sheet title="Claw" depth={depth} tools={tools}>
       <div class="body">
         <ContextSection chatId={chatId} />
-        <LimitsSection chatId={chatId} />
+        {!guest && <LimitsSection chatId={chatId} />}
         <BackgroundSection chatId={chatId} />
         <SubagentsSection chatId={chatId} />
         <AgentsSection chatId={chatId} />
         {/* Last, so that the Gateway has the quick reads before its slow one. */}
-        <CostSection chatId={chatId} />
+        {!guest && <CostSection chatId={chatId} />}
       </div>
       <Footer />
     </Sheet>

@@ -1,19 +1,16 @@
+import { LIMITS } from '../limits.ts';
 import { hasFault } from '../openwebui/host.ts';
 import { API_CHAT_PREFIX, isSavedChat } from '../openwebui/names.ts';
 import type { TurnRequest } from '../openwebui/turn-request.ts';
 import { emptyReply } from '../reply/reply.ts';
-import { isOwner } from '../settings/owners.ts';
 import type { ChatContext } from './context.ts';
+import { type Seat, seatFor } from './guests.ts';
 import type { SavedReply } from './live-reply.ts';
 import { sessionKeyFor } from './session-key.ts';
-import { idFrom, turnOf } from './turn.ts';
+import { idFrom, TurnRefusal, turnOf } from './turn.ts';
 
-/** Why a turn may not run, in words for its sender. */
-export function refusalOf({ valves }: ChatContext, { user, chat_id: chatId }: TurnRequest): string | undefined {
-  if (chatId?.startsWith('channel:')) return 'OpenClaw does not answer in channels. Ask it in a chat.';
-  if (isOwner(user, valves.current)) return undefined;
-  return 'Only owners may use this OpenClaw agent, because it can run commands on its machine. An admin can name owners in the OWNER_USERS valve of the OpenClaw function.';
-}
+/** What is settled about a turn before it is recorded. */
+type Found = Seat & { ownerId: string; earlier?: object[] };
 
 /** A request without a message to write into is an API call, and gets a chat of its own. */
 function placeOf({ chat_id: chatId, message_id: messageId, task_id: taskId, task }: TurnRequest): {
@@ -26,26 +23,31 @@ function placeOf({ chat_id: chatId, message_id: messageId, task_id: taskId, task
 /** The same for every request for one reply. Each Continue Response is a reply of its own. */
 export function replyIdOf(request: TurnRequest): string {
   const { chatId, messageId } = placeOf(request);
-  return `owui-${idFrom(chatId, messageId, request.assistant_message_id ? request.task_id : '')}`;
+  return `owui-${idFrom(request.user.id, chatId, messageId, request.assistant_message_id ? request.task_id : '')}`;
 }
 
-/** What Open WebUI has to be asked before a turn can be recorded. */
-export async function lookUp(
-  { chatStore, host, messages }: ChatContext,
-  request: TurnRequest,
-): Promise<{ ownerId: string; earlier?: object[] }> {
+/** What the two hosts have to be asked before a turn can be recorded. Throws a `TurnRefusal` if it may not run. */
+export async function lookUp(context: ChatContext, request: TurnRequest): Promise<Found> {
+  const { chatStore, host, messages } = context;
   const { chatId, messageId } = placeOf(request);
-  const userId = request.user.id;
-  if (!isSavedChat(chatId)) return { ownerId: userId };
+  const { user: sender, model } = request;
+  const userId = sender.id;
   const withoutHost = (error: unknown): undefined => {
     if (!hasFault(error, 'absent', 'down', 'failed')) throw error;
   };
+  const isSaved = isSavedChat(chatId);
   // In a chat that was shared to continue, the sender is not the owner.
   const ownerId =
-    chatStore.sessionsOf(chatId)[0]?.ownerId ?? (await host.owners([chatId]).catch(withoutHost))?.[chatId] ?? userId;
-  if (!request.assistant_message_id) return { ownerId };
+    chatStore.sessionsOf(chatId)[0]?.ownerId ??
+    (isSaved ? (await host.owners([chatId]).catch(withoutHost))?.[chatId] : undefined) ??
+    userId;
+  // Open WebUI takes the id of a temporary chat on trust.
+  if (!isSaved && ownerId !== userId) throw new TurnRefusal("This temporary chat is another user's. Start a new one.");
+  const chatOwner = ownerId === userId ? sender : await host.user(ownerId).catch(withoutHost);
+  const found = { ...(await seatFor(context, { sender, chatOwner }, model)), ownerId };
+  if (!isSaved || !request.assistant_message_id) return found;
   return {
-    ownerId,
+    ...found,
     earlier: await messages
       .output({ chatId, ownerId, userId, messageId, taskId: request.task_id })
       // Without them, a Stop or a restart would leave the message with the continuation alone.
@@ -57,10 +59,15 @@ export async function lookUp(
 export function admit(
   context: ChatContext,
   request: TurnRequest,
-  found: { ownerId: string; earlier?: object[] },
+  { agentId, guest, ...found }: Found,
   open: SavedReply[],
 ): SavedReply {
-  const turn = turnOf(request);
+  const waiting = open.filter(({ run, userId }) => run === 'waiting' && userId === request.user.id).length;
+  if (waiting >= LIMITS.queuedMessages)
+    throw new TurnRefusal(
+      `${waiting} of your messages are waiting in this chat already. Send this one again once they are answered.`,
+    );
+  const turn = turnOf(request, guest);
   const place = { ...placeOf(request), ...found, model: request.picked_model ?? request.model };
   const siblings = open.filter(
     (other) =>
@@ -70,12 +77,12 @@ export function admit(
   const sessionKey = sessionKeyFor(
     context,
     turn,
-    place,
+    { ...place, agentId },
     sideBySide ? siblings.map((other) => other.sessionKey) : [],
     sideBySide,
   );
   const id = replyIdOf(request);
-  context.chatStore.use(sessionKey, place.chatId, place.ownerId, isSavedChat(place.chatId));
+  context.chatStore.use(sessionKey, place.chatId, place.ownerId, isSavedChat(place.chatId), guest);
   context.turns.add({
     ...place,
     id,

@@ -29,7 +29,7 @@ export async function align(
   const { turns, log } = context;
   const { sessionKey } = saved;
   const { follows } = turn;
-  const resets = RESET_COMMAND.test(turn.text);
+  const resets = isCommand(turn) && RESET_COMMAND.test(turn.text);
   // No rewind or switch gets back past a reset.
   if (!session || resets) turns.lose(sessionKey);
   if (resets) return IN_STEP;
@@ -59,7 +59,8 @@ function isInherited({ turns, chatStore }: ChatContext, { key, lastRunId, active
 }
 
 /** What the user wiped with `/new` must not come back as text. */
-export function messagesSinceReset({ history }: Turn): number {
+export function messagesSinceReset({ history, guest }: Turn): number {
+  if (guest) return ALL;
   const said = history.filter(({ role }) => role === 'user').reverse();
   const count = said.findIndex(({ text }) => RESET_COMMAND.test(text));
   return count < 0 ? ALL : count;

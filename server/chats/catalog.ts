@@ -22,6 +22,8 @@ export type CatalogModel = {
 const AGENT_PREFIX = `${PIPE_ID}.agent:`;
 const MODELS_CHANGED = ['chat.metadata.changed', 'models.snapshot'];
 
+export const isAgentEntry = (modelId: string): boolean => modelId.startsWith(AGENT_PREFIX);
+
 export function modelsOf({ models, agents }: Offer, valves: Valves): CatalogModel[] {
   const keyOf = (model: Offer['models'][number]): string => `${model.provider}/${model.id}`;
   const entry = (id: string, name: string, agentId: string, model: string | null): CatalogModel => {
@@ -30,7 +32,7 @@ export function modelsOf({ models, agents }: Offer, valves: Valves): CatalogMode
     const thinkingLevels = behind?.thinkingLevels ?? agent?.thinkingLevels ?? [];
     return { id, name, agentId, model, thinkingLevels, contextWindow: behind?.contextWindow };
   };
-  const { AGENT_ID, TITLE_GEN_AGENT_ID, DEFAULT_MODEL: defaultModel, MAX_MODELS } = valves;
+  const { AGENT_ID, GUEST_AGENT_ID, TITLE_GEN_AGENT_ID, DEFAULT_MODEL: defaultModel, MAX_MODELS } = valves;
   return [
     entry(`${PIPE_ID}.${DEFAULT_MODEL.id}`, DEFAULT_MODEL.name, AGENT_ID, defaultModel || null),
     ...models
@@ -45,7 +47,7 @@ export function modelsOf({ models, agents }: Offer, valves: Valves): CatalogMode
         ),
       ),
     ...agents
-      .filter((agent) => agent.id !== AGENT_ID && agent.id !== TITLE_GEN_AGENT_ID)
+      .filter((agent) => ![AGENT_ID, GUEST_AGENT_ID, TITLE_GEN_AGENT_ID].includes(agent.id))
       .map((agent) => entry(AGENT_PREFIX + agent.id, `${agent.name ?? agent.id} (agent) · OpenClaw`, agent.id, null)),
   ];
 }
@@ -80,7 +82,7 @@ export class Catalog extends EventEmitter<{ change: [] }> {
     const listed = this.models.find((model) => model.id === id);
     if (listed) return listed;
     const unlisted = { id, name: id, thinkingLevels: [] };
-    if (id.startsWith(AGENT_PREFIX)) return { ...unlisted, agentId: id.slice(AGENT_PREFIX.length), model: null };
+    if (isAgentEntry(id)) return { ...unlisted, agentId: id.slice(AGENT_PREFIX.length), model: null };
     return { ...unlisted, agentId: this.#valves.current.AGENT_ID, model: id.slice(PIPE_ID.length + 1) };
   }
 

@@ -116,9 +116,10 @@ export class Chats extends EventEmitter<Events> {
     this.#delivery.hostIsBack();
   }
 
-  /** The session of the chat's latest turn, for the chat's owner only. */
-  sessionOf(chatId: string, userId: string): string | undefined {
-    const [latest] = this.#context.chatStore.sessionsOf(chatId);
+  /** The session of the chat's latest turn, for the chat's owner only. What `isOwner` may do never reaches a guest's. */
+  sessionOf(chatId: string, userId: string, isOwner: boolean): string | undefined {
+    const { chatStore } = this.#context;
+    const latest = chatStore.sessionsOf(chatId).find(({ key }) => !(isOwner && chatStore.isGuests(key)));
     return latest?.ownerId === userId ? latest.key : undefined;
   }
 

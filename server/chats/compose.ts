@@ -1,3 +1,4 @@
+import { withoutCommands } from '../gateway/plain-text.ts';
 import type { Send } from '../gateway/sessions.ts';
 import { stockPrompts, without } from '../openwebui/additions.ts';
 import { hasFault } from '../openwebui/host.ts';
@@ -8,11 +9,12 @@ import type { ChatContext } from './context.ts';
 import { attachmentsFor } from './files/attachments.ts';
 import { WITHDRAWN } from './finish.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
-import { isCommand, type Turn } from './turn.ts';
+import { isCommand, looksLikeCommand, type Turn } from './turn.ts';
 
 const CONTINUE = 'Continue your last reply from where it ended. Do not repeat what it already says.';
 const VOICE_NOTE =
   "[Voice call: your reply will be read aloud. Answer in the user's language, in a few short spoken sentences, with no markdown, lists, tables, code, links or emoji. Say numbers and times the way they are spoken.]";
+const NO_COMMANDS = "Commands are for the agent's owners, so it got this one as plain text.";
 const SYSTEM_HEADING = '[Instructions for this chat, set in Open WebUI:]';
 
 const paragraphs = (...texts: (string | false)[]): string =>
@@ -27,9 +29,10 @@ export async function compose(context: ChatContext, live: LiveReply, turn: Turn,
     const text = turn.kind === 'continue' ? CONTINUE : without(stock, turn.text);
     const system = without(stock, turn.system).trim();
     const command = isCommand(turn);
-    const message = command
-      ? text.trim()
-      : paragraphs(recap(withoutRefused(context, live.saved, turn), alignment), text);
+    if (turn.guest && looksLikeCommand(text)) live.apply(note('no-commands', NO_COMMANDS));
+    // Earlier messages may be a guest's, or another model's.
+    const missed = withoutCommands(recap(withoutRefused(context, live.saved, turn), alignment));
+    const message = command ? text.trim() : paragraphs(missed, text);
     const briefing = command
       ? undefined
       : paragraphs(conversationInfo(live.saved), system && `${SYSTEM_HEADING}\n${system}`, turn.voice && VOICE_NOTE);

@@ -1,3 +1,4 @@
+import type { GuestLink } from '../gateway/guest-link.ts';
 import type { GatewayLink } from '../gateway/link.ts';
 import type { Sessions } from '../gateway/sessions.ts';
 import type { Log } from '../log.ts';
@@ -12,6 +13,7 @@ import type { Catalog } from './catalog.ts';
 /** What the modules of this folder work with. */
 export type ChatContext = {
   link: GatewayLink;
+  guestLink: GuestLink;
   sessions: Sessions;
   host: Host;
   messages: Messages;

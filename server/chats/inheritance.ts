@@ -15,7 +15,8 @@ export async function forkOrigin(context: ChatContext, saved: SavedReply, follow
   if (!origin || saved.ownerId !== saved.userId) return;
   const allowed = chatStore
     .sessionsOf(origin)
-    .filter(({ key, ownerId }) => ownerId === saved.ownerId && agentOf(key) === agentOf(sessionKey));
+    .filter(({ key, ownerId }) => ownerId === saved.ownerId && agentOf(key) === agentOf(sessionKey))
+    .filter(({ key }) => chatStore.isGuests(key) === chatStore.isGuests(sessionKey));
   const source = allowed.find(({ key }) => key === turns.ofMessage(origin, follows)?.sessionKey) ?? allowed[0];
   const visibleIds = source ? (await ancestorsInChat(context, saved, follows)).map(({ id }) => id) : [];
   if (!source || visibleIds.length === 0 || !turns.head(source.key)) return;

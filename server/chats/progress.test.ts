@@ -11,7 +11,7 @@ const never = () => new Promise<never>(() => {});
 const failing = () => Promise.reject(new Error('down'));
 const session = async () => ({ modelProvider: 'vendor' });
 
-function start(describe: () => Promise<object>, readLimits: () => Promise<object>) {
+function start(describe: () => Promise<object>, readLimits: () => Promise<object>, guest = false) {
   const rows: string[] = [];
   const emit = async (_to: unknown, events: PageEvent[]) =>
     void rows.push(...events.map(({ data }) => (data as { description: string }).description));
@@ -19,6 +19,7 @@ function start(describe: () => Promise<object>, readLimits: () => Promise<object
   const context = {
     messages: { emit },
     sessions: { describe },
+    chatStore: { isGuests: () => guest },
     link: { request, offers: () => false },
     catalog: { resolve: () => ({ contextWindow: 100_000 }) },
     log: pino({ enabled: false }),
@@ -52,6 +53,11 @@ test('slow rate limits follow the context row, and are kept', async () => {
   limits.resolve({ providers: [{ provider: 'vendor', windows: [{ label: '5h', usedPercent: 38 }] }] });
   expect(await kept).toEqual([`${CONTEXT} · ⏱ 5h 62% left`]);
   expect(rows.at(-1)).toBe(`${CONTEXT} · ⏱ 5h 62% left`);
+});
+
+test("a guest's reply shows no rate limits", async () => {
+  const limits = { providers: [{ provider: 'vendor', windows: [{ label: '5h', usedPercent: 38 }] }] };
+  expect(await start(session, async () => limits, true).finish()).toEqual([CONTEXT]);
 });
 
 test('the status row says when background agents keep the reply open', async () => {

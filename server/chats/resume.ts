@@ -1,3 +1,4 @@
+import { withoutCommands } from '../gateway/plain-text.ts';
 import type { Send } from '../gateway/sessions.ts';
 import { textOf } from '../reply/fold.ts';
 import { cut } from '../reply/tools.ts';
@@ -23,7 +24,7 @@ export function resumeMessage({ id, sessionKey, runIds, reply, turn }: SavedRepl
   return {
     sessionKey,
     runId: `${id}-resume-${attempt}`,
-    message: message.filter(Boolean).join('\n\n'),
+    message: withoutCommands(message.filter(Boolean).join('\n\n')),
     attachments: [],
   };
 }

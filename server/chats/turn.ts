@@ -8,6 +8,8 @@ export type Image = { url: string; name: string | undefined };
 /** What a user asked for, as Open WebUI's filters left it. */
 export type Turn = {
   user: User;
+  /** It runs with a guest's rights. */
+  guest: boolean;
   /** One of the catalog's ids; a preset has been resolved to it. */
   modelId: string;
   /** `guided` is a regeneration with instructions, and `continue` is Continue Response. */
@@ -28,7 +30,10 @@ export type Turn = {
   history: { role: 'user' | 'assistant'; text: string }[];
 };
 
-export function turnOf(request: TurnRequest): Turn {
+/** Why a turn may not run, in words for its sender. */
+export class TurnRefusal extends Error {}
+
+export function turnOf(request: TurnRequest, guest: boolean): Turn {
   const {
     user_message: message,
     newest,
@@ -39,6 +44,7 @@ export function turnOf(request: TurnRequest): Turn {
   const kind = continued ? 'continue' : regenerated ? 'guided' : 'message';
   return {
     user: request.user,
+    guest,
     modelId: request.model,
     kind,
     userMessageId: message.id,
@@ -64,8 +70,10 @@ function imagesOf({ newest, uploads }: TurnRequest): Image[] {
   return urls.map((url, index) => ({ url, name: named.length === urls.length ? named[index]?.name : undefined }));
 }
 
+export const looksLikeCommand = (text: string): boolean => /^\s*\/[\w:.-]+(\s|$)/.test(text);
+
 /** The Gateway only sees a command at the very start of a message, so nothing may be put before one. */
-export const isCommand = (turn: Turn): boolean => /^\s*\/[\w:.-]+(\s|$)/.test(turn.text);
+export const isCommand = (turn: Turn): boolean => !turn.guest && looksLikeCommand(turn.text);
 
 /** The same parts always give the same id, in the form of a UUID. */
 export function idFrom(...parts: string[]): string {

@@ -1,18 +1,15 @@
-import { once } from 'node:events';
 import { styleText } from 'node:util';
-import { z } from 'zod';
-import { createDevice, type DeviceIdentity } from '../gateway/device.ts';
-import { GatewayLink } from '../gateway/link.ts';
+import { confinementOf, type Roster, readRoster } from '../gateway/confinement.ts';
 import { reasonOf } from '../log.ts';
 import { AdminApi } from '../openwebui/admin-api.ts';
 import { functionSet } from '../openwebui/function-source.ts';
 import { Host, type HostHello } from '../openwebui/host.ts';
 import { HOST_FUNCTION_ID, PIPE_ID } from '../openwebui/names.ts';
 import { localAddress } from '../settings/addresses.ts';
-import { readValves } from '../settings/valve-schema.ts';
+import { guestsCommand } from '../settings/owners.ts';
 import type { Valves } from '../settings/valves.ts';
-import { ensure, fact } from '../store/facts.ts';
-import { helloIfInstalled, internalsFault, SEVERAL_WORKERS, wayBackFault } from './host-checks.ts';
+import { checkGuestLink, openLink } from './gateway-checks.ts';
+import { helloIfInstalled, internalsFault, SEVERAL_WORKERS, savedValves, wayBackFault } from './host-checks.ts';
 import type { Setup } from './setup.ts';
 import { signInFault } from './sign-in.ts';
 
@@ -20,7 +17,6 @@ import { signInFault } from './sign-in.ts';
 type Check = <Result>(title: string, step: () => Result | Promise<Result>) => Promise<Result | undefined>;
 
 const START = 'Start "claw-webui"';
-const agentsSchema = z.object({ agents: z.array(z.object({ id: z.string() })) });
 
 function raise(fault: string | undefined): true {
   if (fault) throw new Error(fault);
@@ -72,32 +68,36 @@ async function checkOpenWebui(setup: Setup, check: Check, serverRuns: boolean): 
   ) {
     await check('Page script', async () => raise(await pageScriptFault(host.baseUrl)));
   }
-  const { valves, problems } = readValves(hello.valves, fact<Record<string, unknown>>(setup.database, 'valves').get());
+  const { valves, problems } = savedValves(hello, setup);
   await check('Valves', () => raise(problems.join('\n')));
   return valves;
 }
 
-async function checkGateway(setup: Setup, check: Check, valves: Valves | undefined): Promise<void> {
-  const link = await check('Gateway: address, token, pairing and scopes', async () => {
-    const device = ensure(fact<DeviceIdentity>(setup.database, 'device'), createDevice);
-    const attempt = new GatewayLink({ ...(await setup.gateway()), device });
-    const outcome = once(attempt, 'state');
-    attempt.start();
-    await outcome;
-    const { state } = attempt;
-    if (state.up) return attempt;
-    attempt.stop();
-    throw new Error(state.fault.remedy);
-  });
-  if (link && valves) {
-    await check(`Agent "${valves.AGENT_ID}"`, async () => {
-      const ids = (await link.request('agents.list', {}, agentsSchema)).agents.map(({ id }) => id);
-      if (!ids.includes(valves.AGENT_ID)) {
-        throw new Error(`The Gateway has no such agent. Set the valve AGENT_ID to one of: ${ids.join(', ')}.`);
-      }
-    });
+async function checkAgents(setup: Setup, check: Check, roster: Roster, valves: Valves): Promise<void> {
+  const ids = roster.agents.map(({ id }) => id);
+  const { AGENT_ID, GUEST_AGENT_ID, USER_AGENTS } = valves;
+  for (const agentId of new Set([AGENT_ID, ...USER_AGENTS.map((pair) => pair.agentId)])) {
+    const remedy =
+      agentId === AGENT_ID
+        ? `Set the valve AGENT_ID to one of: ${ids.join(', ')}.`
+        : `Run "${guestsCommand(agentId, valves)}", or correct the valve USER_AGENTS.`;
+    await check(`Agent "${agentId}"`, () => ids.includes(agentId) || raise(`The Gateway has no such agent. ${remedy}`));
   }
-  link?.stop();
+  const gaps = confinementOf(roster, GUEST_AGENT_ID)?.gaps.join('; ');
+  if (gaps === undefined) return;
+  await check(`Agent "${GUEST_AGENT_ID}" is confined`, () => {
+    if (GUEST_AGENT_ID === AGENT_ID) raise("It is the owners' agent. Set the valve GUEST_AGENT_ID to another.");
+    raise(gaps && `Guests are refused, because ${gaps}. Run "claw-webui guests".`);
+  });
+  await check('Connection for guests', () => checkGuestLink(setup));
+}
+
+async function checkGateway(setup: Setup, check: Check, valves: Valves | undefined): Promise<void> {
+  const roster = await check('Gateway: address, token, pairing and scopes', async () => {
+    const link = await openLink(setup);
+    return readRoster(link).finally(() => link.stop());
+  });
+  if (roster && valves) await checkAgents(setup, check, roster, valves);
 }
 
 /** Checks each link, and skips those that a fault hides. Resolves to whether all is well. */

@@ -1,4 +1,7 @@
 import { type Host, HostError, type HostHello } from '../openwebui/host.ts';
+import { readValves } from '../settings/valve-schema.ts';
+import { fact } from '../store/facts.ts';
+import type { Setup } from './setup.ts';
 
 /** The host function's answer, or undefined when Open WebUI answered in its place. */
 export function helloIfInstalled(host: Host): Promise<HostHello | undefined> {
@@ -11,6 +14,10 @@ export function helloIfInstalled(host: Host): Promise<HostHello | undefined> {
 
 export const isCurrent = (hello: HostHello | undefined, fingerprint: string): hello is HostHello =>
   hello?.fingerprint === fingerprint && hello.pipe_active;
+
+/** The valves as the running server reads them. */
+export const savedValves = (hello: HostHello, { database }: Setup): ReturnType<typeof readValves> =>
+  readValves(hello.valves, fact<Record<string, unknown>>(database, 'valves').get());
 
 export const SEVERAL_WORKERS =
   'If Open WebUI runs several workers, restart it after each install, update or uninstall.';

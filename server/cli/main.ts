@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { description, version } from '../../package.json' with { type: 'json' };
 import { readStartupSettings, STARTUP_FIELDS } from '../settings/startup.ts';
 import { doctor } from './doctor.ts';
+import { guests } from './guests.ts';
 import { Setup } from './setup.ts';
 import { start } from './start.ts';
 import { Terminal } from './terminal.ts';
@@ -35,6 +36,12 @@ program
   .command('doctor')
   .description('Check each link, and name the remedy for each fault')
   .action(async () => process.exit((await doctor(setup())) ? 0 : 1));
+program
+  .command('guests')
+  .description('Create a confined agent for users who are not owners, and open the default model to them')
+  .argument('[agent]', 'Create or confine this agent instead, for the valve USER_AGENTS')
+  .option('--yes', 'Make the change without asking')
+  .action((agent: string | undefined, { yes = false }: { yes?: boolean }) => guests(setup(), { agent, yes }));
 program
   .command('uninstall')
   .description('Remove the functions, models and prompts that were added to Open WebUI, and no chat')

@@ -5,7 +5,8 @@ import { version } from '../../package.json' with { type: 'json' };
 import { type DeviceIdentity, deviceSigning } from './device.ts';
 import { down, faultOfConnectError, type LinkFault, lacksScopes } from './link-fault.ts';
 
-export type LinkOptions = { url: string; token: string; device: DeviceIdentity };
+/** A `writeOnly` link starts runs that are not an owner's, and hears nothing of them. */
+export type LinkOptions = { url: string; token: string; device: DeviceIdentity; writeOnly?: boolean };
 
 export type GatewayFacts = {
   version: string;
@@ -40,12 +41,13 @@ const RETRY_MS: Record<LinkFault['kind'], number> = {
   token: 15_000,
 };
 const FRAME_OVERHEAD_BYTES = 1024;
+const WRITE_ONLY = { scopes: ['operator.write'], caps: ['session-scoped-events'] };
 
 /** The Gateway answered a request with no. Any other failure means that it may never have heard it. */
 export const isRefusal = (error: unknown): error is GatewayClientRequestError =>
   error instanceof GatewayClientRequestError;
 
-/** The one connection to the Gateway. It subscribes to all sessions, and reconnects until it is stopped. */
+/** A connection to the Gateway. It subscribes to all sessions, and reconnects until it is stopped. */
 export class GatewayLink extends EventEmitter<LinkEvents> {
   readonly #options: LinkOptions;
   #client: GatewayClient | undefined;
@@ -89,6 +91,7 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
       caps: ['tool-events'],
       minProtocol: 4,
       maxProtocol: 4,
+      ...(this.#options.writeOnly && { ...WRITE_ONLY, clientDisplayName: 'Claw for Open WebUI (guests)' }),
       onHelloOk: (hello) => void this.#greet(client, hello),
       onConnectError: (error) => this.#lose(client, faultOfConnectError(error, url)),
       onClose: () => this.#lose(client, down(url)),
@@ -137,10 +140,12 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
   async #greet(client: GatewayClient, hello: Hello): Promise<void> {
     // A connection that the Gateway does not trust is greeted all the same, with no scopes.
     const granted = hello.auth?.scopes ?? [];
-    const missing = SCOPES.filter((scope) => !granted.includes(scope));
-    if (!granted.includes('operator.admin')) return this.#lose(client, lacksScopes(missing));
+    const { writeOnly } = this.#options;
+    const missing = (writeOnly ? WRITE_ONLY.scopes : SCOPES).filter((scope) => !granted.includes(scope));
+    if (!granted.includes(writeOnly ? 'operator.write' : 'operator.admin'))
+      return this.#lose(client, lacksScopes(missing));
     try {
-      await client.request('sessions.subscribe', {});
+      if (!writeOnly) await client.request('sessions.subscribe', {});
     } catch {
       return this.#lose(client, down(this.#options.url));
     }

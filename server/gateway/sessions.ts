@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { type GatewayLink, isRefusal } from './link.ts';
+import { asPlainMessage } from './plain-text.ts';
 import { type Push, parsePush } from './pushes.ts';
 import { lenient, maybeFlag, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
 import { readTranscript, type Transcript } from './transcript.ts';
@@ -19,6 +20,9 @@ export type Send = {
   attachments: Attachment[];
 };
 
+/** The connection for guests' runs, and which sessions are theirs. */
+type Guests = { link: Pick<GatewayLink, 'request'>; have(sessionKey: string): boolean };
+
 const anything = z.unknown();
 const LIST_PAGE = 200;
 /** A rewind or switch that met a run, perhaps one that was just stopped. The Gateway does not mark these as retryable. */
@@ -27,11 +31,13 @@ const PASSING_REFUSAL = /unavailable while the agent is working|; retry (rewind|
 /** The Gateway's sessions: their pushes, parsed once for every listener, and what can be done to one. */
 export class Sessions extends EventEmitter<{ push: [Push] }> {
   readonly #link: GatewayLink;
+  readonly #guests: Guests;
 
-  constructor(link: GatewayLink) {
+  constructor(link: GatewayLink, guests: Guests) {
     super();
     this.setMaxListeners(0);
     this.#link = link;
+    this.#guests = guests;
     link.on('frame', (event, payload) => {
       const push = parsePush(event, payload);
       if (push) this.emit('push', push);
@@ -65,13 +71,15 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
 
   /** True if the Gateway has already run this message to its end, and so sends no events for it. */
   async send({ sessionKey, runId, message, briefing, thinking, literal, attachments }: Send): Promise<boolean> {
+    // Only an admin's connection may send a briefing, or have the Gateway overlook commands.
+    const [link, words] = this.#guests.have(sessionKey)
+      ? [this.#guests.link, { message: asPlainMessage([briefing, message].filter(Boolean).join('\n\n')) }]
+      : [this.#link, { message, systemProvenanceReceipt: briefing, suppressCommandInterpretation: literal }];
     const params = {
       sessionKey,
-      message,
+      ...words,
       thinking,
       idempotencyKey: runId,
-      systemProvenanceReceipt: briefing,
-      suppressCommandInterpretation: literal,
       // Should a run begin just before ours, the default would mix our message into it.
       queueMode: 'followup',
       attachments: attachments.map(({ fileName, mimeType, bytes }) => ({
@@ -81,7 +89,7 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
         content: bytes.toString('base64'),
       })),
     };
-    const { status } = await this.#link.request('chat.send', params, z.object({ status: maybeText }));
+    const { status } = await link.request('chat.send', params, z.object({ status: maybeText }));
     return status === 'ok';
   }
 

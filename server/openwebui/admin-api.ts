@@ -69,6 +69,14 @@ export class AdminApi {
     return this.#call('GET', '/v1/models/all', z.array(modelRowSchema));
   }
 
+  /** Keeps the access that the model has, and adds everyone's. */
+  async openModelToAll(id: string): Promise<void> {
+    const schema = z.object({ access_grants: z.array(z.looseObject({})) });
+    const row = await this.#call('GET', `/v1/models/model?${new URLSearchParams({ id })}`, schema);
+    const access_grants = [...row.access_grants, { principal_type: 'user', principal_id: '*', permission: 'read' }];
+    await this.#call('POST', '/v1/models/model/access/update', schema, { id, access_grants });
+  }
+
   async deleteModelRow(id: string): Promise<void> {
     await this.#call('POST', '/v1/models/model/delete', z.literal(true), { id });
   }

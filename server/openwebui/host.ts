@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SECRET_HEADER } from './names.ts';
+import { SECRET_HEADER, type User, userSchema } from './names.ts';
 
 /**
  * - `down`: Open WebUI did not answer. Worth waiting for.
@@ -80,6 +80,10 @@ export class Host {
   /** Why Open WebUI cannot reach this server, or null when it can. */
   callBack(): Promise<string | null> {
     return this.call('call_back', {}, z.string().nullable());
+  }
+
+  async user(id: string): Promise<User | undefined> {
+    return (await this.call('describe_user', { user_id: id }, userSchema.nullable())) ?? undefined;
   }
 
   /** The owner of each of these chats that still exists. */

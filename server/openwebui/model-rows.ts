@@ -18,7 +18,10 @@ const CAPABILITIES = {
   memory: false,
 };
 
-/** A model without a row, or whose row grants nothing, is visible to admins only. */
+/**
+ * A model without a row, or whose row grants nothing, is visible to admins only. A new row takes the access of
+ * the default model's, if that is among `models`.
+ */
 export async function addModelRows(host: Host, models: { id: string; name: string }[]): Promise<void> {
   const meta = { profile_image_url: avatar, capabilities: CAPABILITIES };
   const rows = models.map(({ id, name }) => ({ id, name, meta }));

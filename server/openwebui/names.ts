@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 export const PIPE_ID = 'openclaw';
 export const HOST_FUNCTION_ID = 'openclaw_host';
 export const SECRET_HEADER = 'X-Claw-Secret';
@@ -8,7 +10,8 @@ export const HISTORY_CHARACTERS = 32_000;
 /** As the Pipe lists it; Open WebUI puts the Pipe's id in front. */
 export const DEFAULT_MODEL = { id: 'default', name: 'OpenClaw · Default' };
 
-export type User = { id: string; name: string; email: string; role: string };
+export const userSchema = z.object({ id: z.string(), name: z.string(), email: z.string(), role: z.string() });
+export type User = z.infer<typeof userSchema>;
 
 /** Our own prefix, for the chat id of a request that has none. */
 export const API_CHAT_PREFIX = 'api:';

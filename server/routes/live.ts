@@ -1,42 +1,38 @@
 import { upgradeWebSocket } from '@hono/node-server';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { z } from 'zod';
-import type { Status, Visitor } from '../status/status.ts';
-import { pageMessageSchema, type ServerMessage } from './live-messages.ts';
+import type { WebSocket } from 'ws';
+import { LIMITS } from '../limits.ts';
+import type { Log } from '../log.ts';
+import { userSchema } from '../openwebui/names.ts';
+import type { Status } from '../status/status.ts';
+import { CLOSE_OVER_LIMIT, type PageSocket, parseJson, servePage } from './page-socket.ts';
 
 const USER_HEADER = 'X-Claw-User';
-const userSchema = z.object({ id: z.string(), name: z.string(), email: z.string(), role: z.string() });
-const numberedSchema = z.object({ id: z.int() }).catch({ id: -1 });
-
-function parseJson(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
-  }
-}
 
 /** A page's socket, which Open WebUI has authenticated and relays. */
-export function liveRoutes(status: Pick<Status, 'connect'>): Hono {
+export function liveRoutes(status: Pick<Status, 'connect'>, log: Log): Hono {
+  const pagesByUser = new Map<string, Set<PageSocket>>();
   return new Hono().get(
     '/live',
     upgradeWebSocket((c) => {
       const user = userSchema.safeParse(parseJson(c.req.header(USER_HEADER))).data;
       if (!user) throw new HTTPException(400, { message: `The ${USER_HEADER} header must name the signed-in user.` });
-      let visitor: Visitor | undefined;
+      const pages = pagesByUser.get(user.id) ?? new Set();
+      pagesByUser.set(user.id, pages);
+      let page: PageSocket | undefined;
       return {
         onOpen(_event, socket) {
-          visitor = status.connect(user, (message) => socket.send(JSON.stringify(message)));
+          if (pages.size >= LIMITS.socketsPerUser)
+            return socket.close(CLOSE_OVER_LIMIT, `Over the limit of ${LIMITS.socketsPerUser} tabs.`);
+          page = servePage(status, log, user, socket.raw as WebSocket);
+          pages.add(page);
         },
-        onMessage({ data }, socket) {
-          const sent = parseJson(data);
-          const message = pageMessageSchema.safeParse(sent).data;
-          if (message) return visitor?.receive(message);
-          const text = 'The Claw server did not understand this request. Reload the page.';
-          socket.send(JSON.stringify({ type: 'problem', ...numberedSchema.parse(sent), text } satisfies ServerMessage));
+        onMessage: ({ data }) => page?.receive(data),
+        onClose() {
+          page?.leave();
+          if (page) pages.delete(page);
         },
-        onClose: () => visitor?.leave(),
       };
     }),
   );

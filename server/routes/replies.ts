@@ -2,15 +2,17 @@ import { zValidator } from '@hono/zod-validator';
 import { type Context, Hono } from 'hono';
 import { stream } from 'hono/streaming';
 import { z } from 'zod';
-import { refusalOf, replyIdOf } from '../chats/admission.ts';
+import { replyIdOf } from '../chats/admission.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
 import { read } from '../chats/reader.ts';
+import { TurnRefusal } from '../chats/turn.ts';
 import { completionEncoder } from '../openwebui/completion-encoder.ts';
 import { dataLine, type Encoder, errorLine, streamEncoder } from '../openwebui/stream-encoder.ts';
 import { MERGE_RESPONSES_TASK, turnRequestSchema } from '../openwebui/turn-request.ts';
-import { fold } from '../reply/fold.ts';
+import { fold, foldAll } from '../reply/fold.ts';
+import { note } from '../reply/notes.ts';
 import { emptyReply } from '../reply/reply.ts';
 
 /** Tells the Pipe that the stream is whole, and not cut. */
@@ -36,10 +38,12 @@ export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 
       if (inChat && request.newest.role === 'tool' && !request.assistant_message_id) return whole(c, []);
       if (resumed && !(inChat && chats.find(replyIdOf(request))))
         return whole(c, [errorLine('The connection to the Claw server broke. Send the request again.')]);
-      const refusal = refusalOf(context, request);
-      if (refusal) return whole(c, [errorLine(refusal)]);
+      if (request.chat_id?.startsWith('channel:')) return whole(c, notInChannels());
 
-      const live = await chats.submit(request);
+      const live = await chats
+        .submit(request)
+        .catch((error: unknown) => (error instanceof TurnRefusal ? error : Promise.reject(error)));
+      if (live instanceof TurnRefusal) return whole(c, [errorLine(live.message)]);
       const continuing = request.assistant_message_id !== undefined;
       return follow(
         c,
@@ -55,6 +59,13 @@ export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 
       const resumed = c.req.valid('json').resumed || live.saved.origin === 'user' || live.saved.message === 'placed';
       return follow(c, live, streamEncoder({ scope, resumed, earlier, continuing: false }));
     });
+}
+
+/** A note, because a channel shows an error as a Python dictionary. */
+function notInChannels(): object[] {
+  const said = note('channel', 'OpenClaw does not answer in channels. Ask it in a chat.');
+  const encoder = streamEncoder({ scope: 'channel', resumed: false, earlier: [], continuing: false });
+  return encoder.next(foldAll(emptyReply, [said, { type: 'end', outcome: 'done' }]));
 }
 
 function whole(c: Context, lines: object[]): Response {

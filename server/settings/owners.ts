@@ -10,3 +10,15 @@ export function isOwner(user: Omit<User, 'name'>, { OWNER_USERS }: Pick<Valves, 
   if (user.id === '' || !['admin', 'user'].includes(user.role)) return false;
   return OWNER_USERS.length > 0 ? isListed(user, OWNER_USERS) : user.role === 'admin';
 }
+
+/** The agent of their own that `USER_AGENTS` gives this user. */
+export function agentOf(
+  user: Pick<User, 'id' | 'email'>,
+  { USER_AGENTS }: Pick<Valves, 'USER_AGENTS'>,
+): string | undefined {
+  return USER_AGENTS.find(({ person }) => isListed(user, [person]))?.agentId;
+}
+
+/** The command that makes this agent fit for guests. */
+export const guestsCommand = (agentId: string, { GUEST_AGENT_ID }: Pick<Valves, 'GUEST_AGENT_ID'>): string =>
+  agentId === GUEST_AGENT_ID ? 'claw-webui guests' : `claw-webui guests ${agentId}`;

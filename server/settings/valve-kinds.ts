@@ -24,6 +24,19 @@ export const people = text
   .regex(/^$|[^\s,;]/, 'Enter user ids or emails with commas between them, or nothing')
   .pipe(list);
 
+const PAIRS_REMEDY = 'Enter pairs such as ada@example.com=ada, with commas between them, or nothing';
+
+export const peopleWithAgents = text
+  .transform((typed) =>
+    typed
+      .split('=')
+      .map((part) => part.trim())
+      .join('='),
+  )
+  .pipe(list)
+  .transform((pairs) => pairs.map((pair) => /^(?<person>.+)=(?<agentId>.+)$/.exec(pair)?.groups))
+  .pipe(z.array(z.object({ person: z.string(), agentId }, PAIRS_REMEDY)));
+
 export const webAddress = text.refine(
   (typed) => typed === '' || (/^https?:\/\/[^\s/]\S*$/i.test(typed) && URL.canParse(typed)),
   'Enter an address that starts with https:// or http://, or nothing',

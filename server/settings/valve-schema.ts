@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { agentId, list, onOff, pattern, people, text, webAddress, wholeNumber } from './valve-kinds.ts';
+import {
+  agentId,
+  list,
+  onOff,
+  pattern,
+  people,
+  peopleWithAgents,
+  text,
+  webAddress,
+  wholeNumber,
+} from './valve-kinds.ts';
 
 /** What Open WebUI's form holds for a valve. */
 export type TypedValue = string | number | boolean;
@@ -27,6 +37,16 @@ const valvesSchema = z.object({
     people,
     '',
     "Who may use the agent with all its tools: user ids or emails, with commas between them. Empty: Open WebUI's admins.",
+  ),
+  GUEST_AGENT_ID: valve(
+    agentId,
+    'guest',
+    'The agent for everyone who is not an owner. "claw-webui guests" creates it.',
+  ),
+  USER_AGENTS: valve(
+    peopleWithAgents,
+    '',
+    'Gives users agents of their own: pairs of a user id or email and an agent, as in ada@example.com=ada, with commas between them.',
   ),
   AUTO_TITLE: valve(onOff, true, 'Name each chat after its first exchange, unless you have named it.'),
   TITLE_GEN_AGENT_ID: valve(
@@ -64,7 +84,7 @@ const valvesSchema = z.object({
   LIVE_VIEW_USERS: valve(
     people,
     '',
-    'Who gets that page: user ids or emails, with commas between them. Empty: everyone.',
+    'Who gets that page: user ids or emails, with commas between them. Empty: everyone but guests.',
   ),
   CONTROL_LINK_PATTERN: valve(
     pattern(),

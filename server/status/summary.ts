@@ -1,3 +1,4 @@
+import { type CatalogModel, isAgentEntry } from '../chats/catalog.ts';
 import type { User } from '../openwebui/names.ts';
 import { isOwner } from '../settings/owners.ts';
 import { agentsOf } from './agents.ts';
@@ -9,13 +10,15 @@ import type { OwnChat, ReplyChange, Sources } from './sources.ts';
 import type { ChatView, PageView } from './views.ts';
 
 export function watchPage({ link, valves, catalog }: Sources, user: User, feed: Feed<PageView>): void {
+  const offered = (): CatalogModel[] =>
+    catalog.models.filter(({ id }) => isOwner(user, valves.current) || !isAgentEntry(id));
   const publish = (): void =>
     feed.publish({
       owner: isOwner(user, valves.current),
       gatewayFault: link.state.up ? undefined : link.state.fault.remedy,
       composerButton: valves.current.COMPOSER_STATUS_BUTTON,
       autoSend: valves.current.AUTO_SEND_WHILE_RUNNING,
-      thinkingLevels: Object.fromEntries(catalog.models.map((model) => [model.id, [...model.thinkingLevels]])),
+      thinkingLevels: Object.fromEntries(offered().map((model) => [model.id, [...model.thinkingLevels]])),
     });
   listen(feed.signal, link, 'state', publish);
   listen(feed.signal, valves, 'change', publish);

@@ -1,4 +1,5 @@
 import { ZodError } from 'zod';
+import { LIMITS } from '../limits.ts';
 import { reasonOf } from '../log.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import type { Action, PageMessage, ServerMessage, Topic } from '../routes/live-messages.ts';
@@ -16,8 +17,6 @@ import { watchChat, watchPage } from './summary.ts';
 import type { Views } from './views.ts';
 
 type Watch = { topic: Topic; access: string; stop: AbortController };
-
-const MOST_WATCHES = 32;
 
 /** One page's socket. Every watch and action passes through `#ownChat`. */
 export class Visitor {
@@ -44,7 +43,7 @@ export class Visitor {
     this.#watches.get(id)?.stop.abort();
     this.#watches.delete(id);
     if (message.type === 'unwatch') return;
-    if (this.#watches.size < MOST_WATCHES) this.#watch(id, message.topic);
+    if (this.#watches.size < LIMITS.watches) this.#watch(id, message.topic);
     else this.#send({ type: 'problem', id, text: 'This tab follows too many things at once. Reload the page.' });
   }
 
@@ -67,12 +66,16 @@ export class Visitor {
     return isOwner(this.#user, this.#sources.valves.current);
   }
 
+  #sessionOf(chatId: string): string | undefined {
+    return this.#sources.chats.sessionOf(chatId, this.#user.id, this.#owner);
+  }
+
   #accessTo(topic: Topic): string {
-    return topic.name === 'page' ? '' : `${this.#owner} ${this.#sources.chats.sessionOf(topic.chatId, this.#user.id)}`;
+    return topic.name === 'page' ? '' : `${this.#owner} ${this.#sessionOf(topic.chatId)}`;
   }
 
   #ownChat(chatId: string): OwnChat {
-    const sessionKey = this.#sources.chats.sessionOf(chatId, this.#user.id);
+    const sessionKey = this.#sessionOf(chatId);
     if (!sessionKey || !isSavedChat(chatId)) throw new Refusal('You have no OpenClaw session in this chat.');
     return { chatId, sessionKey };
   }
@@ -139,6 +142,7 @@ export class Visitor {
         watchAgents(sources, chat, feed);
         break;
       case 'cost':
+        if (!this.#owner) throw new Refusal("Only the agent's owners see what it costs.");
         watchCost(sources, chat, feed);
         break;
       case 'agent':

@@ -22,7 +22,7 @@ export class ChatStore {
     database.define(`
       CREATE TABLE IF NOT EXISTS sessions (
         key TEXT PRIMARY KEY, chat_id TEXT NOT NULL, owner_id TEXT NOT NULL, saved INTEGER NOT NULL,
-        model TEXT, read_until INTEGER, used_at INTEGER NOT NULL, head TEXT
+        model TEXT, read_until INTEGER, used_at INTEGER NOT NULL, head TEXT, guest INTEGER NOT NULL
       );
       CREATE INDEX IF NOT EXISTS sessions_by_chat ON sessions (chat_id, used_at);
       CREATE INDEX IF NOT EXISTS unsaved_sessions ON sessions (used_at) WHERE NOT saved;
@@ -34,16 +34,22 @@ export class ChatStore {
     `);
   }
 
-  use(key: string, chatId: string, ownerId: string, saved: boolean): void {
+  /** A session stays a guest's, or an owner's, for good. */
+  use(key: string, chatId: string, ownerId: string, saved: boolean, guest = false): void {
     this.#database.run(
-      `INSERT INTO sessions (key, chat_id, owner_id, saved, used_at) VALUES (?, ?, ?, ?, ?)
+      `INSERT INTO sessions (key, chat_id, owner_id, saved, used_at, guest) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET used_at = excluded.used_at`,
-      ...[key, chatId, ownerId, Number(saved), Date.now()],
+      ...[key, chatId, ownerId, Number(saved), Date.now(), Number(guest)],
     );
   }
 
   session(key: string): SessionRecord | undefined {
     return this.#database.get(`SELECT ${COLUMNS} FROM sessions WHERE key = ?`, key);
+  }
+
+  /** Also true of a session that we do not know, which so gets no more than a guest's. */
+  isGuests(key: string): boolean {
+    return this.#database.get('SELECT 1 FROM sessions WHERE key = ? AND NOT guest', key) === undefined;
   }
 
   /** The one used last comes first. */

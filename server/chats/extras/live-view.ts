@@ -20,7 +20,7 @@ export function embedLiveView(valves: Pick<LiveValves, 'current'>, live: LiveRep
   const { LIVE_VIEW_URL: address, LIVE_VIEW_TOOLS: pattern, LIVE_VIEW_USERS: users } = valves.current;
   const { turn, chatId, messageId } = live.saved;
   if (!address || !pattern || !turn || !PLAIN_ID.test(chatId) || !PLAIN_ID.test(messageId)) return;
-  if (users.length > 0 && !isListed(turn.user, users)) return;
+  if (users.length > 0 ? !isListed(turn.user, users) : turn.guest) return;
 
   const url = address.replaceAll('{chat_id}', chatId).replaceAll('{message_id}', messageId);
   const tried = new Set<string>();

@@ -18,9 +18,10 @@ test.each([
   expect(titleFrom(answer)).toBe(title);
 });
 
-function chat() {
+function chat(guest = false) {
   const database = new Database();
-  new ChatStore(database).use('key', 'chat', 'owner', true);
+  const chatStore = new ChatStore(database);
+  chatStore.use('key', 'chat', 'owner', true, guest);
   const openings = new OpeningStore(database);
   const asked: string[] = [];
   const request = async (_method: string, { message }: { message: string }) => {
@@ -28,7 +29,8 @@ function chat() {
     return { result: { payloads: [] } };
   };
   const context = {
-    link: { request },
+    chatStore,
+    [guest ? 'guestLink' : 'link']: { request },
     host: { call: async () => ({ title: 'New Chat', first_messages: [] }) },
     catalog: { hasAgent: () => true },
     valves: { current: readValves({}).valves },
@@ -53,6 +55,13 @@ test('only the second message asks for a title, with the start of what the agent
   await say('Second', 'Two', 'As typed, before a filter', 'One');
   await say('Third', 'Three', 'As typed, before a filter', 'One', 'Second', 'Two');
   expect(asked).toEqual([`User: ${'q'.repeat(400)}\n\nAssistant: ${'a'.repeat(400)}`]);
+});
+
+test("a guest's title is asked for on their connection, and names no file", async () => {
+  const { asked, say } = chat(true);
+  await say('See /home/a.png', 'Or ~/b.png');
+  await say('Next', 'Yes', 'See', 'Or');
+  expect(asked).toEqual(['User: See  home a.png\n\nAssistant: Or   b.png']);
 });
 
 test('a first message that a filter refused is no part of the title', async () => {

@@ -1,4 +1,5 @@
 import { askOnce } from '../../gateway/ask-once.ts';
+import { withoutPaths } from '../../gateway/plain-text.ts';
 import { isSavedChat } from '../../openwebui/names.ts';
 import { placeholderTitle, replaceTitle } from '../../openwebui/titles.ts';
 import { textOf } from '../../reply/fold.ts';
@@ -47,11 +48,15 @@ export async function nameChat(context: ChatContext, openings: OpeningStore, liv
 }
 
 async function writeTitle(context: ChatContext, saved: SavedReply, { asked, answered }: Opening): Promise<void> {
-  const { link, host, messages, catalog, valves } = context;
+  const { link, guestLink, host, messages, catalog, chatStore, valves } = context;
   const agentId = valves.current.TITLE_GEN_AGENT_ID;
   const placeholder = catalog.hasAgent(agentId) ? await placeholderTitle(host, saved) : undefined;
   if (placeholder === undefined) return;
-  const title = titleFrom(await askOnce(link, agentId, `${INSTRUCTION}\n\nUser: ${asked}\n\nAssistant: ${answered}`));
+  const prompt = `${INSTRUCTION}\n\nUser: ${asked}\n\nAssistant: ${answered}`;
+  const ofGuest = chatStore.sessionsOf(saved.chatId).some(({ key }) => chatStore.isGuests(key));
+  const title = titleFrom(
+    await (ofGuest ? askOnce(guestLink, agentId, withoutPaths(prompt)) : askOnce(link, agentId, prompt)),
+  );
   if (title && (await replaceTitle(host, saved, placeholder, title)))
     await messages.emit(saved, [{ type: 'chat:title', data: title }]);
 }

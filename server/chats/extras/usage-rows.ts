@@ -49,7 +49,7 @@ export function usageRows({ used, window, goal, limits = [] }: Standing, now: nu
 
 /** `rows` gives what is known so far, which from the start is the context. `complete` never rejects. */
 export function readUsage(
-  { link, sessions, catalog, log }: ChatContext,
+  { link, sessions, catalog, chatStore, log }: ChatContext,
   { sessionKey, reply, turn, model }: SavedReply,
 ): { rows(): string[]; complete: Promise<unknown> } {
   const standing: Standing = {
@@ -64,7 +64,9 @@ export function readUsage(
     standing.goal = row?.goal;
     return row?.modelProvider;
   }, without);
-  const limits = rateLimitsOf(link, provider).then((reported) => {
+  // Rate limits are those of the owners' account.
+  const reading = chatStore.isGuests(sessionKey) ? Promise.resolve(undefined) : rateLimitsOf(link, provider);
+  const limits = reading.then((reported) => {
     standing.limits = reported?.windows;
   }, without);
   const endedAt = Date.now();

@@ -1,5 +1,3 @@
-export const MEGABYTE = 2 ** 20;
-
 /** Undefined if there are more than `most`, in which case the rest is never read. */
 export async function readAtMost(chunks: AsyncIterable<Uint8Array> | null, most: number): Promise<Buffer | undefined> {
   const kept: Uint8Array[] = [];

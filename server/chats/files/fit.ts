@@ -1,6 +1,6 @@
 import type { GatewayFacts } from '../../gateway/link.ts';
 import type { Attachment } from '../../gateway/sessions.ts';
-import { MEGABYTE } from './bytes.ts';
+import { MEGABYTE } from '../../limits.ts';
 import { shrink } from './shrink.ts';
 
 export type Limits = Pick<GatewayFacts, 'maxFrameBytes' | 'maxAttachmentBytes' | 'maxImageBytes'>;

@@ -43,7 +43,7 @@ export class World {
     const database = untilKilled(this.#database, ignore);
     const context = {
       ...{ link, log, database, closing: closing.signal, host: this.owui.host },
-      sessions: new Sessions(link as never),
+      sessions: new Sessions(link as never, { link: link as never, have: () => false }),
       messages: untilKilled(this.owui.operations, () => new Promise(ignore)),
       chatStore: new ChatStore(database),
       turns: new TurnStore(database),

@@ -2,7 +2,7 @@
 
 from starlette.requests import Request
 
-from .internals import internal, operation, require_chat
+from .internals import as_relayed, get_user, internal, operation, require_chat
 from .replies import get_message_row
 
 get_chat_owners = internal("models.chats", "Chats.get_owner_ids_by_chat_ids")
@@ -22,6 +22,11 @@ async def open_temporary_chats(request: Request, chat_ids: list[str]) -> list[st
 async def owners(request: Request, chat_ids: list[str]) -> dict[str, str]:
     """The owner of each of these chats that still exists."""
     return await get_chat_owners(chat_ids)
+
+
+@operation
+async def describe_user(request: Request, user_id: str) -> dict | None:
+    return as_relayed(await get_user(user_id))
 
 
 @operation

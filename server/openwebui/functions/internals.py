@@ -40,6 +40,10 @@ get_user = internal("models.users", "Users.get_user_by_id")
 is_chat_owner = internal("models.chats", "Chats.is_chat_owner")
 
 
+def as_relayed(user: object | None) -> dict | None:
+    return user and user.model_dump(include={"id", "name", "email", "role"})
+
+
 async def require_chat(chat_id: str, owner_id: str) -> None:
     if not await is_chat_owner(chat_id, owner_id):
         raise HTTPException(410, "chat")

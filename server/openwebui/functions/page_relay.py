@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from .installed import SERVER_URL
-from .internals import internal
+from .internals import as_relayed, internal
 from .relay import UNREACHABLE, server_session
 
 get_user_by_token = internal("utils.auth", "get_verified_user_by_token")
@@ -22,6 +22,7 @@ SIGN_IN_SECONDS = 10
 RECHECK_SECONDS = 30
 CLOSE_SIGNED_OUT = 4401
 CLOSE_TRY_LATER = 1013
+CLOSES_OVER_LIMIT = (1008, 1009)
 
 recheck_signals: set[asyncio.Event] = set()
 
@@ -46,8 +47,7 @@ async def serve_script(request: Request) -> Response:
 
 
 async def identify(page: WebSocket, token: str) -> dict | None:
-    user = await get_user_by_token(token, page.app.state.redis)
-    return user and user.model_dump(include={"id", "name", "email", "role"})
+    return as_relayed(await get_user_by_token(token, page.app.state.redis))
 
 
 async def until_user_changes(page: WebSocket, token: str, user: dict) -> int:
@@ -66,15 +66,18 @@ async def until_user_changes(page: WebSocket, token: str, user: dict) -> int:
 
 async def page_to_server(page: WebSocket, server: aiohttp.ClientWebSocketResponse) -> int:
     async for text in page.iter_text():
-        await server.send_str(text)
+        # Once the server has closed the socket, the other direction learns why.
+        with contextlib.suppress(ConnectionError):
+            await server.send_str(text)
     return CLOSE_TRY_LATER
 
 
 async def server_to_page(page: WebSocket, server: aiohttp.ClientWebSocketResponse) -> int:
+    """Nothing is read while a send waits, so a page that stops reading backs up in the server, which drops it."""
     async for message in server:
         if message.type is aiohttp.WSMsgType.TEXT:
             await page.send_text(message.data)
-    return CLOSE_TRY_LATER
+    return server.close_code if server.close_code in CLOSES_OVER_LIMIT else CLOSE_TRY_LATER
 
 
 async def relay_signed_in(page: WebSocket) -> int:
