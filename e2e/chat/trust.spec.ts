@@ -17,7 +17,7 @@ test('our models start visible to admins only, and only owners get an answer', a
   const theirs = await chat.as(user);
   await theirs.open();
   await theirs.ask('Let me in, please');
-  await expect(theirs.lastReply).toContainText('Only owners may use this OpenClaw agent');
+  await expect(theirs.lastReply).toContainText('only owners may use OpenClaw');
   expect(await model.requests({ containing: 'Let me in' })).toEqual([]);
 
   await owui.setValves({ OWNER_USERS: ` ${user.email.toUpperCase()} ` });
@@ -25,7 +25,7 @@ test('our models start visible to admins only, and only owners get an answer', a
   await expect(theirs.lastReplyBody).toHaveText(defaultAnswer);
   await chat.open();
   await chat.ask('And the admin?');
-  await expect(chat.lastReply).toContainText('Only owners may use this OpenClaw agent');
+  await expect(chat.lastReply).toContainText('only owners may use OpenClaw');
 });
 
 test('our port and the host function refuse a missing or wrong secret', async ({ stack, owui }) => {

@@ -1,39 +1,9 @@
-import { on, once } from 'node:events';
-import { WebSocket } from 'ws';
-import type { Action, ServerMessage, Topic } from '../../server/routes/live-messages.ts';
+import type { Action, Topic } from '../../server/routes/live-messages.ts';
 import { addAutomation, exec, spawn } from '../support/agent-runs.ts';
 import { expect, test } from '../support/index.ts';
+import { pageSocket } from '../support/page-socket.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { clawOf } from './claw-page.ts';
-
-/** The page's socket, without the page. */
-async function socketOf(url: string, token: string) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws/claw`);
-  const closed = once(socket, 'close').then(([code]) => code);
-  await once(socket, 'open');
-  socket.setMaxListeners(0).send(token);
-  let lastId = 0;
-  async function ask(request: object): Promise<ServerMessage | undefined> {
-    const id = ++lastId;
-    const answers = on(socket, 'message', { close: ['close'] });
-    socket.send(JSON.stringify({ ...request, id }));
-    for await (const [data] of answers) {
-      const answer: ServerMessage = JSON.parse(data);
-      if (answer.id !== id) continue;
-      socket.send(JSON.stringify({ type: 'unwatch', id }));
-      return answer;
-    }
-    return undefined;
-  }
-  const answerTo = async (name: string, request: object) => `${name}: ${(await ask(request))?.type}`;
-  return {
-    closed,
-    ask,
-    watch: (topics: Topic[]) => Promise.all(topics.map((topic) => answerTo(topic.name, { type: 'watch', topic }))),
-    act: (actions: Action[]) => Promise.all(actions.map((action) => answerTo(action.name, { type: 'act', action }))),
-    [Symbol.dispose]: () => socket.close(),
-  };
-}
 
 const all = (requests: { name: string }[], type: string) => requests.map(({ name }) => `${name}: ${type}`);
 
@@ -77,7 +47,7 @@ test("a second user is refused everything of the first one's, and only owners ac
     { name: 'compact', chatId: firstChat },
     { name: 'change-goal', chatId: firstChat, goalId: 'goal', change: 'clear' },
   ];
-  using first = await socketOf(owui.url, owui.account.token);
+  using first = await pageSocket(owui.url, owui.account.token);
   expect(await first.watch(firstTopics)).toEqual(all(firstTopics, 'view'));
 
   // The second user is an owner too, with a chat of their own to ask through.
@@ -98,7 +68,7 @@ test("a second user is refused everything of the first one's, and only owners ac
     { name: 'find-subagent', chatId: firstChat, messageId: 'message', cardName: '🤖 Private', position: 0 },
     ...actionsOn(secondChat, foreignKeys),
   ];
-  using second = await socketOf(owui.url, account.token);
+  using second = await pageSocket(owui.url, account.token);
   expect(await second.watch(topics)).toEqual(all(topics, 'refused'));
   expect(await second.act(actions)).toEqual(all(actions, 'refused'));
   expect(await second.ask({ type: 'act', action: { name: 'unknown' } })).toMatchObject({ type: 'problem' });
@@ -107,13 +77,13 @@ test("a second user is refused everything of the first one's, and only owners ac
   await claw.open();
   await expect(claw.dialog.getByRole('button', { name: /^(Compact|Stop|Remove)/ })).toHaveCount(3);
   await owui.setValves({ OWNER_USERS: account.email });
-  await expect(claw.section('Rate limits')).toContainText("Only the agent's owners");
+  await expect(claw.section('Rate limits')).toBeHidden();
   await expect(claw.dialog.getByRole('button', { name: /^(Compact|Stop|Remove)/ })).toHaveCount(0);
   expect(await first.act(ownerActions)).toEqual(all(ownerActions, 'refused'));
   expect((await tasks()).map((task) => task.status)).toEqual(['running', 'running']);
 
   await owui.request('DELETE', `/api/v1/users/${account.id}`);
   await second.closed;
-  expect(await (await socketOf(owui.url, 'no token')).closed).toBe(4401);
+  expect(await (await pageSocket(owui.url, 'no token')).closed).toBe(4401);
   await gateway.request('cron.remove', { id: automationId });
 });
