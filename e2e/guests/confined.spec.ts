@@ -63,7 +63,10 @@ test("a guest's agent has its workspace, and no command, other file or other cha
   const last = (await script.requests()).at(-1);
   expect([last?.text.includes(secret), imagesIn(last)]).toEqual([false, []]);
 
-  await chat.ask('Now it gets a title');
+  // The second message gets the chat its title, and brings an image of the guest's own.
+  const own = await upload(guest, 'own.png', await png(), 'image/png');
+  await chat.ask('Here is mine', { files: [{ ...own, type: 'image', url: own.id }] });
+  expect(imagesIn((await model.requests({ containing: 'Here is mine' }))[0])).toHaveLength(1);
   const titling = () => model.requests({ containing: 'Write a title' });
   await expect.poll(titling).toHaveLength(1);
   expect(imagesIn((await titling())[0])).toEqual([]);
