@@ -40,6 +40,7 @@ function Footer(): VNode {
 export function StatusDialog({ depth }: { depth: number }): VNode {
   const chatId = openChatId.value;
   useLayoutEffect(() => forgetOutcome, []);
+  const guest = page.value?.owner === false;
   const tools = (
     <>
       <CompactButton />
@@ -51,12 +52,12 @@ export function StatusDialog({ depth }: { depth: number }): VNode {
       <div class="body">
         <WaitingSection />
         <ContextSection chatId={chatId} />
-        <LimitsSection chatId={chatId} />
+        {!guest && <LimitsSection chatId={chatId} />}
         <BackgroundSection chatId={chatId} />
         <SubagentsSection chatId={chatId} />
         <AgentsSection chatId={chatId} />
         {/* Last, so that the Gateway has the quick reads before its slow one. */}
-        <CostSection chatId={chatId} />
+        {!guest && <CostSection chatId={chatId} />}
       </div>
       <Footer />
     </Sheet>

@@ -6,6 +6,7 @@ import type { CompactionPart, MediaPart, NotePart, Part, Reply, ToolPart } from 
 import { shownText } from '../reply/shown-text.ts';
 import { openText } from '../reply/text.ts';
 import { escapeMarkdown, linkLabel, questionsMarkdown } from './markdown.ts';
+import { TAKE_CONTROL_TITLE, withoutPosing } from './posing.ts';
 
 type Status = 'in_progress' | 'completed' | 'failed';
 type Content = [{ type: 'output_text'; text: string }];
@@ -59,7 +60,7 @@ function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
     case 'text':
       return message(id, textMarkdown(part.text, !growing), growing);
     case 'reasoning': {
-      const content = contentOf(part.text);
+      const content = contentOf(withoutPosing(part.text));
       if (growing) return [{ type: 'reasoning', id, status: 'in_progress', content }];
       const duration = Math.round((part.endedAt - part.startedAt) / 1000);
       return [{ type: 'reasoning', id, status: 'completed', duration, content }];
@@ -77,7 +78,9 @@ function itemsOfPart(part: Part, id: string, growing: boolean): Item[] {
 
 function textMarkdown(text: string, complete: boolean): string {
   const { before, questions, secret } = splitAtMarker(shownText(text, complete), complete);
-  return [before, questionsMarkdown(questions), secret && `*${NEVER_IN_A_MESSAGE}*`].filter(Boolean).join('\n\n');
+  return [withoutPosing(before), questionsMarkdown(questions), secret && `*${NEVER_IN_A_MESSAGE}*`]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /** A card is folded shut, so a call that asks the user has its question before it and the answer after it. */
@@ -107,7 +110,7 @@ function compactionItems({ state, tokensBefore, tokensAfter }: CompactionPart, i
 
 function noteMarkdown({ text, url }: NotePart): string {
   // The page script knows the link by its title, and draws it as a button.
-  return url ? `${linkLabel(text)}(${url} "claw-take-control")` : `*${escapeMarkdown(text)}*`;
+  return url ? `${linkLabel(text)}(${url} "${TAKE_CONTROL_TITLE}")` : `*${escapeMarkdown(text)}*`;
 }
 
 function mediaMarkdown({ name, file, problem }: MediaPart): string {

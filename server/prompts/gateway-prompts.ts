@@ -95,11 +95,16 @@ async function placeOf(context: ChatContext, prompt: GatewayPrompt): Promise<Pro
 }
 
 /** Why nobody could ever answer, in words for the chat. */
-function obstacleTo({ prompts, valves }: ChatContext, { kind }: GatewayPrompt, place: PromptPlace): string | undefined {
+function obstacleTo(
+  { chatStore, prompts, valves }: ChatContext,
+  { kind }: GatewayPrompt,
+  place: PromptPlace,
+): string | undefined {
   if (place.chatId.startsWith(API_CHAT_PREFIX)) return 'A call of the API cannot be asked anything.';
   if (kind === 'question') return undefined;
   const declined = kind === 'approval' ? 'A request for approval was denied' : 'A request for a secret was cancelled';
   const sender = prompts.senderOf(place.sessionKey);
-  if (sender && !isOwner(sender, valves.current)) return `${declined}: only the agent's owners may answer one.`;
+  if (chatStore.isGuests(place.sessionKey) || (sender && !isOwner(sender, valves.current)))
+    return `${declined}: only the agent's owners may answer one.`;
   return isSavedChat(place.chatId) ? undefined : `${declined}: a temporary chat cannot show one. Use a saved chat.`;
 }

@@ -37,7 +37,7 @@ async function inboxWith(methods: Record<string, () => unknown> = {}) {
   const [database, log] = [new Database(), pino({ enabled: false })];
   const [chatStore, prompts] = [new ChatStore(database), new PromptStore(database)];
   for (const [key, user] of Object.entries({ own: owner, guests: guest, 'temporary:1': owner, 'api:1': owner })) {
-    chatStore.use(key, key, user.id, true);
+    chatStore.use(key, key, user.id, true, user === guest);
     prompts.setSender(key, user);
   }
   const context = {

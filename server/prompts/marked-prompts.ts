@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { refusalOf } from '../chats/admission.ts';
+
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
@@ -52,8 +52,7 @@ export async function answerMarked(
   // The agent wrote the options, and one that began with a slash would be taken for a command.
   const message = prompt.secret ? USE_THE_STORE : answer.replace(/^(?=\s*[/!])/, 'Answer: ');
   const request = requestFor(context, prompt, user, message);
-  const refusal = refusalOf(context, request);
-  if (refusal) throw new Error(refusal);
+
   const asking = chats.find(prompt.id);
   await asking?.until(() => asking.closed, context.closing);
   const live = await chats.submit(request);

@@ -47,7 +47,7 @@ async function actAsOwner(sources: Sources, chat: OwnChat, action: OwnerAction):
     case 'set-permissions': {
       // In a shared chat, the latest session can be a guest's.
       const sender = sources.prompts.senderOf(chat.sessionKey);
-      if (sender && !isOwner(sender, sources.valves.current))
+      if (sources.chatStore.isGuests(chat.sessionKey) || (sender && !isOwner(sender, sources.valves.current)))
         throw new Refusal("A guest's permissions cannot be changed.");
       await setPermissionMode(link, chat.sessionKey, action.mode);
       await readSession(sources, chat);

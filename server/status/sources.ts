@@ -8,6 +8,7 @@ import type { Log } from '../log.ts';
 import { isSavedChat } from '../openwebui/names.ts';
 import type { Inbox } from '../prompts/inbox.ts';
 import type { LiveValves } from '../settings/valves.ts';
+import type { ChatStore } from '../store/chats.ts';
 import type { PromptStore } from '../store/prompts.ts';
 import type { Records } from './records.ts';
 
@@ -21,6 +22,7 @@ export type Sources = {
   catalog: Pick<Catalog, 'on' | 'off' | 'models'>;
   inbox: Pick<Inbox, 'waitingFor' | 'respond'>;
   prompts: Pick<PromptStore, 'on' | 'off' | 'senderOf'>;
+  chatStore: Pick<ChatStore, 'isGuests'>;
   records: Records;
   log: Log;
   /** The reads that are under way, by session key. */
