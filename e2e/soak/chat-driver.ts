@@ -13,6 +13,8 @@ export type Soak = {
   whileHealthy<Result>(work: () => Promise<Result>): Promise<Result>;
   askedAgain: number;
   automationsRunning: number;
+  /** Messages with another behind them, whose replies have not begun. */
+  leadersUnheard: number;
 };
 
 const PATIENCE = { timeout: 180_000, intervals: [300] };
@@ -36,10 +38,11 @@ export class ChatDriver {
     this.#chatId = (await this.#soak.owui.request<{ id: string }>('POST', '/api/v1/chats/new', { chat })).id;
   }
 
-  /** Sends `count` messages without waiting for replies between them, as Send now does. */
+  /** Sends `count` messages without waiting for replies between them, as two tabs can. */
   async send(count: number): Promise<void> {
     const { owui } = this.#soak;
     const sent: { marker: string; request: { id: string } }[] = [];
+    if (count > 1) await this.#soak.whileHealthy(async () => this.#soak.leadersUnheard++);
     for (let left = count; left > 0; left--) {
       const script = await this.#script();
       const [userId, id] = [randomUUID(), randomUUID()];
@@ -60,6 +63,13 @@ export class ChatDriver {
           await owui.request('POST', '/api/chat/completions', request);
         sent.push({ marker: script.marker, request });
       }).toPass(PATIENCE);
+    }
+    if (count > 1) {
+      await expect(async () => {
+        const leader = (await owui.messages(this.#chatId)).find(({ id }) => id === sent[0]?.request.id);
+        expect(leader?.done || leader?.output?.length).toBeTruthy();
+      }).toPass(PATIENCE);
+      this.#soak.leadersUnheard -= 1;
     }
     for (const { marker, request } of sent) await this.#untilAnswered(marker, request);
   }

@@ -6,6 +6,8 @@ export type TranscriptRow = {
   provenance?: { sourceTool?: string };
 };
 
+export const RECOVERED = 'Recovered.';
+
 export type Counts = { replies: number; lost: number; doubled: number; outOfOrder: number; unfinished: number };
 
 /** What each prompt got, as texts and tool names. Written apart from the server's parser, which it is there to check. */
@@ -28,11 +30,21 @@ function chatReply({ output = [] }: SavedMessage): string[] {
   });
 }
 
+/** A Gateway that dies just after a run's last row still recovers it. That reply is finished, so the chat gets another. */
+function withRecoveriesJoined(replies: string[][]): string[][] {
+  const joined: string[][] = [];
+  for (const reply of replies) {
+    if (reply.join() === RECOVERED) joined.at(-1)?.push(RECOVERED);
+    else joined.push(reply);
+  }
+  return joined;
+}
+
 /** `all` counts the chat's messages on every branch, and `prompts` the messages and automation runs that were asked for. */
 export function compare(rows: TranscriptRow[], branch: SavedMessage[], all: number, prompts: number): Counts {
   const replies = branch.filter((message) => message.role === 'assistant');
   const expected = transcriptReplies(rows).map((reply) => JSON.stringify(reply));
-  const shown = replies.map((reply) => JSON.stringify(chatReply(reply)));
+  const shown = withRecoveriesJoined(replies.map(chatReply)).map((reply) => JSON.stringify(reply));
   const surplus = (some: string[], others: string[]): string[] => {
     const left = [...others];
     return some.filter((reply) => !left.includes(reply) || left.splice(left.indexOf(reply), 1).length === 0);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from '../support/index.ts';
 import { ChatDriver, type Soak } from './chat-driver.ts';
+import { RECOVERED } from './compare.ts';
 import { FAULTS } from './faults.ts';
 
 const CHATS = 10;
@@ -13,7 +14,7 @@ const sample = <Value>(arbitrary: fc.Arbitrary<Value>, numRuns: number) =>
   fc.sample(fc.noBias(arbitrary), { seed, numRuns });
 
 test('no reply is lost, doubled, out of order or left unfinished', async ({ stack, owui, model, gateway }) => {
-  await model.script([[{ text: 'Recovered.' }]], { trigger: 'interrupted by a gateway restart' });
+  await model.script([[{ text: RECOVERED }]], { trigger: 'interrupted by a gateway restart' });
   await model.script([[{ text: 'Resumed.' }]], { trigger: 'A restart ended your last turn' });
   let lastInLine: Promise<unknown> = Promise.resolve();
   const inLine = <Result>(work: () => Promise<Result>) => {
@@ -21,7 +22,15 @@ test('no reply is lost, doubled, out of order or left unfinished', async ({ stac
     lastInLine = result.catch(() => {});
     return result;
   };
-  const soak: Soak = { owui, model, gateway, whileHealthy: inLine, askedAgain: 0, automationsRunning: 0 };
+  const soak: Soak = {
+    owui,
+    model,
+    gateway,
+    whileHealthy: inLine,
+    askedAgain: 0,
+    automationsRunning: 0,
+    leadersUnheard: 0,
+  };
   const drivers = Array.from({ length: CHATS }, () => new ChatDriver(soak));
   for (const driver of drivers) await driver.open();
 
@@ -49,6 +58,8 @@ test('no reply is lost, doubled, out of order or left unfinished', async ({ stac
       await inLine(async () => {
         // The Gateway does not recover an automation's run, so its transcript would have nothing to compare with.
         if (fault.name.includes('SIGKILL of gateway')) await expect.poll(() => soak.automationsRunning).toBe(0);
+        // Asking again for a message that has another behind it starts a branch, which the transcript does not show.
+        if (fault.name.includes('of owui')) await expect.poll(() => soak.leadersUnheard, { timeout: 60_000 }).toBe(0);
         await fault.cause(stack, () => sleep(outages[index]));
       });
     }

@@ -6,6 +6,7 @@ import { emptyReply } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
 import { type Seat, seatFor } from './guests.ts';
 import type { SavedReply } from './live-reply.ts';
+import { untilArrived } from './overtaking.ts';
 import { sessionKeyFor } from './session-key.ts';
 import { idFrom, TurnRefusal, turnOf } from './turn.ts';
 
@@ -45,11 +46,15 @@ export async function lookUp(context: ChatContext, request: TurnRequest): Promis
   if (!isSaved && ownerId !== userId) throw new TurnRefusal("This temporary chat is another user's. Start a new one.");
   const chatOwner = ownerId === userId ? sender : await host.user(ownerId).catch(withoutHost);
   const found = { ...(await seatFor(context, { sender, chatOwner }, model)), ownerId };
-  if (!isSaved || !request.assistant_message_id) return found;
+  if (!isSaved) return found;
+  const address = { chatId, ownerId, userId, messageId, taskId: request.task_id };
+  const { parentId } = request.user_message;
+  if (parentId) await untilArrived(context, { ...address, messageId: parentId });
+  if (!request.assistant_message_id) return found;
   return {
     ...found,
     earlier: await messages
-      .output({ chatId, ownerId, userId, messageId, taskId: request.task_id })
+      .output(address)
       // Without them, a Stop or a restart would leave the message with the continuation alone.
       .catch((error: unknown) => (hasFault(error, 'absent') ? undefined : Promise.reject(error))),
   };

@@ -36,8 +36,9 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
     messages = await get_messages(chat_id) or {}
     chain = []
     while message_id in messages and len(chain) < limit:
-        chain.append({"id": message_id, "role": messages[message_id].get("role")})
-        message_id = messages[message_id].get("parentId")
+        message = messages[message_id]
+        chain.append({"id": message_id, "role": message.get("role"), "pending": message.get("done") is False})
+        message_id = message.get("parentId")
     return chain
 
 
