@@ -9,6 +9,12 @@ export function mediaPart(path: string): MediaPart {
 /** The Gateway has said nothing yet about its copy. */
 export const isAwaited = (part: MediaPart): boolean => !part.storedAt && !part.problem && !part.file;
 
+/** The Gateway reports a failure under the file's name, cut short and without the signs that it finds unsafe. */
+function isLabelOf(label: string, name: string): boolean {
+  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+  return letters(name).startsWith(letters(label));
+}
+
 /** A stored copy has a name and no path, so it is matched to the first file of that name that still waits for one. */
 export function withMedia(parts: readonly Part[], media: MediaPart): readonly Part[] {
   const files = parts.filter((part) => part.kind === 'media');
@@ -17,6 +23,7 @@ export function withMedia(parts: readonly Part[], media: MediaPart): readonly Pa
     files.find((part) => part.id === media.id || (media.storedAt && part.storedAt === media.storedAt)) ??
     waiting.find((part) => part.name === media.name) ??
     (media.storedAt ? waiting.find((part) => !part.path) : undefined) ??
+    (media.problem ? waiting.find((part) => isLabelOf(media.name, part.name)) : undefined) ??
     (media.problem || media.path
       ? files.find((part) => part.name === media.name && !(part.path && media.path))
       : undefined);
