@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { imagesIn, png, unique } from '../files/samples.ts';
+import { askUser, colour, promptsOf } from '../prompts/cards.ts';
 import type { ReceivedRequest } from '../stack/model/script.ts';
 import { clawOf } from '../status/claw-page.ts';
 import { ApiChat } from '../support/api-chat.ts';
@@ -268,4 +269,32 @@ test('a guest sees no rate limits, costs or Control UI link, and can stop a repl
   using socket = await pageSocket(owui.url, guest.account.token);
   const topics = (['context', 'limits', 'cost'] as const).map((name) => ({ name, chatId }));
   expect(await socket.watch(topics)).toEqual(['context: view', 'limits: refused', 'cost: refused']);
+});
+
+test("a guest answers their agent's questions, for as long as they may write in the chat", async ({
+  chat,
+  guest,
+  model,
+}) => {
+  const answer = unique('answer');
+  const marker = { text: 'OpenClaw needs input: What is it called?' };
+  const script = await model.script([[askUser(colour)], [marker]]);
+  const answered = await model.script([[{ text: 'Named.' }]], { trigger: answer });
+  const tab = await chat.as(guest.account);
+  const { question, press } = promptsOf(tab);
+  await tab.open();
+  await tab.send(script.prompt());
+  await question.getByRole('radio', { name: 'Blue' }).check();
+  await press('Answer');
+  await expect(question).toContainText('What is it called?');
+  await tab.waitUntilDone();
+
+  await setAccess('openclaw.default');
+  await question.getByRole('textbox', { name: 'Your answer' }).fill(answer);
+  await press('Answer');
+  await expect(question).toContainText('You can no longer use this chat or its model');
+  await setAccess('openclaw.default', '*');
+  await press('Answer');
+  await expect(tab.lastReplyBody).toContainText(/Blue.*Named/s);
+  expect((await answered.requests()).map((request) => toolsIn(request).includes('exec'))).toEqual([false]);
 });

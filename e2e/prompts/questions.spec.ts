@@ -222,7 +222,7 @@ test('a secret reaches the secret store and nothing else', async ({ chat, model,
   const store = join(stack.gateway.stateDir, 'state');
   expect(filesWith(value, stack.dir).filter((path) => !path.startsWith(store))).toEqual([]);
   expect(filesWith(name, stack.server.stateDir)).not.toEqual([]);
-  expect(filesWith(slip, stack.gateway.stateDir)).toEqual([]);
+  for (const { stateDir } of [stack.gateway, stack.server]) expect(filesWith(slip, stateDir)).toEqual([]);
   expect(JSON.stringify(await owui.chat(await chat.id()))).not.toContain(value);
   for (const containing of [value, slip]) expect(await model.requests({ containing })).toEqual([]);
 });

@@ -34,14 +34,17 @@ function meetInChat(context: ChatContext, saved: SavedReply, ancestors: Ancestor
 
 function meetAlong({ turns }: ChatContext, saved: SavedReply, ancestors: Iterable<Ancestor>): Meeting | undefined {
   const missedIds: string[] = [];
-  let unseen = 0;
+  let [said, unseen] = [0, 0];
   let aside: string | null | undefined;
   for (const { id, role } of ancestors) {
     const turn = role === 'user' ? undefined : turns.ofMessage(saved.chatId, id);
     if (turn?.standing === 'inside' && turn.sessionKey === saved.sessionKey) return { turn, unseen, missedIds };
     if (turn?.standing === 'aside') aside = turn.userMessageId;
     missedIds.push(id);
-    if (role === 'user' && id !== aside) unseen += 1;
+    if (role !== 'user') continue;
+    said += 1;
+    // A message that went to a question counts only to reach one above it.
+    if (id !== aside) unseen = said;
   }
   return undefined;
 }

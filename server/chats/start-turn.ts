@@ -32,7 +32,7 @@ export async function prepareTurn(
   turn: Turn,
   session: SessionRow | undefined,
 ): Promise<Send> {
-  const { sessions, chatStore, catalog, log } = context;
+  const { sessions, chatStore, catalog, prompts, log } = context;
   const { saved } = live;
   const { sessionKey } = saved;
 
@@ -58,6 +58,7 @@ export async function prepareTurn(
   const unseen = forgot ? messagesSinceReset(turn) : alignment.unseen;
   const thinking = await thinkingFor(context, live, turn);
   if (unseen > 0 && reachesPastHistory(turn, unseen)) live.apply(note('recent-only', RECENT_ONLY));
+  prompts.setSender(sessionKey, turn.user);
   const send = await compose(context, live, turn, { ...alignment, unseen });
   return { ...send, thinking, runId: runIdFor(context, saved) };
 }

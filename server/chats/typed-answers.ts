@@ -7,7 +7,7 @@ import type { LiveReply, SavedReply } from './live-reply.ts';
 import { isCommand, type Turn } from './turn.ts';
 
 const TAKEN = 'Sent as your answer. The reply above goes on.';
-const WITHHELD =
+export const WITHHELD =
   'The agent was waiting for a secret, so this message was not passed on and the request was cancelled. If the message holds the secret, delete it and replace the secret.';
 
 /**
@@ -15,9 +15,9 @@ const WITHHELD =
  * keep the turn waiting too, so the turn is marked to go first.
  */
 export function meetQuestions({ prompts, turns }: ChatContext, saved: SavedReply): SavedReply {
-  const { turn, sessionKey, chatId } = saved;
-  if (!turn) return saved;
-  prompts.setSender(sessionKey, turn.user);
+  const { sessionKey, chatId } = saved;
+  if (!saved.turn) return saved;
+  const turn = { ...saved.turn, history: withoutWithheld(saved.turn.history) };
   prompts.removeWhere((prompt) => prompt.kind === 'marked' && prompt.chatId === chatId && turn.kind !== 'answer');
   const asked = prompts.all.find(
     ({ kind, ...place }) =>
@@ -26,10 +26,17 @@ export function meetQuestions({ prompts, turns }: ChatContext, saved: SavedReply
       place.userId === turn.user.id &&
       !place.asker,
   );
-  if (!asked) return saved;
+  if (!asked) return { ...saved, turn };
   const withheld = asked.kind === 'secret';
   if (withheld) turns.setAside(saved);
   return { ...saved, answers: { id: asked.id, withheld }, turn: withheld ? { ...turn, text: '' } : turn };
+}
+
+/** A withheld message stays in the chat. It keeps its place here, as the missed messages are counted from the end. */
+export function withoutWithheld(history: Turn['history']): Turn['history'] {
+  const isNotice = (index: number): boolean =>
+    history[index]?.role === 'assistant' && history[index].text.includes(WITHHELD);
+  return history.map((message, index) => (isNotice(index + 1) ? { ...message, text: '' } : message));
 }
 
 /** Settles the question that a turn was sent to. True if that was all the turn had to do, and its reply has ended. */

@@ -86,6 +86,11 @@ export class Host {
     return (await this.call('describe_user', { user_id: id }, userSchema.nullable())) ?? undefined;
   }
 
+  /** Whether Open WebUI would take a message from this user, in this chat and to this model. */
+  mayWrite(userId: string, chatId: string, modelId: string): Promise<boolean> {
+    return this.call('may_write', { user_id: userId, chat_id: chatId, model_id: modelId }, z.boolean());
+  }
+
   /** The owner of each of these chats that still exists. */
   owners(chatIds: string[]): Promise<Record<string, string>> {
     return this.call('owners', { chat_ids: chatIds }, z.record(z.string(), z.string()));

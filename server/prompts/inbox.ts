@@ -4,7 +4,6 @@ import type { LiveReply } from '../chats/live-reply.ts';
 import { answerPrompt, type Decision, decidePrompt, declinePrompt } from '../gateway/prompts.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import { note } from '../reply/notes.ts';
-
 import { isOwner } from '../settings/owners.ts';
 import type { Prompt } from '../store/prompts.ts';
 import { followGatewayPrompts } from './gateway-prompts.ts';
@@ -47,11 +46,11 @@ export class Inbox {
 
   /** Only these are ever shown to the user, or answered by them. */
   waitingFor(user: User): Prompt[] {
-    const { prompts, valves } = this.#context;
-    const kinds = isOwner(user, valves.current) ? undefined : ['question', 'marked'];
-    return prompts.all.filter(
-      ({ userId, chatId, kind }) => userId === user.id && isSavedChat(chatId) && kinds?.includes(kind) !== false,
-    );
+    const { chatStore, prompts, valves } = this.#context;
+    const isForGuests = ({ kind, sessionKey }: Prompt): boolean =>
+      (kind === 'question' || kind === 'marked') && chatStore.isGuests(sessionKey);
+    const own = prompts.all.filter(({ userId, chatId }) => userId === user.id && isSavedChat(chatId));
+    return isOwner(user, valves.current) ? own : own.filter(isForGuests);
   }
 
   async respond(user: User, id: string, response: Response): Promise<void> {

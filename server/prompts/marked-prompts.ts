@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
+import { withoutCommands } from '../gateway/plain-text.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import { type TurnRequest, turnRequestSchema } from '../openwebui/turn-request.ts';
 import { note } from '../reply/notes.ts';
@@ -49,10 +50,12 @@ export async function answerMarked(
   { prompt, user, answers }: { prompt: Asked; user: User; answers: Answers },
 ): Promise<void> {
   const answer = answerText(prompt.questions, answers);
-  // The agent wrote the options, and one that began with a slash would be taken for a command.
-  const message = prompt.secret ? USE_THE_STORE : answer.replace(/^(?=\s*[/!])/, 'Answer: ');
+  // The agent wrote the options, and the Gateway would obey a command in one.
+  const message = prompt.secret ? USE_THE_STORE : withoutCommands(answer.replace(/^(?=\s*[/!])/, 'Answer: '));
   const request = requestFor(context, prompt, user, message);
-
+  // A card's answer does not pass Open WebUI's own checks, and it can come a day after the question.
+  if (!(await context.host.mayWrite(user.id, prompt.chatId, prompt.model)))
+    throw new Error('You can no longer use this chat or its model. Ask its owner or an admin for access.');
   const asking = chats.find(prompt.id);
   await asking?.until(() => asking.closed, context.closing);
   const live = await chats.submit(request);

@@ -66,7 +66,7 @@ export class PromptStore extends EventEmitter<{ change: [] }> {
     for (const { id } of this.all.filter(isOver)) this.remove(id);
   }
 
-  /** Whoever last wrote to a session is the one whom its agent asks. */
+  /** Whoever sent a session's latest turn to start is the one whom its agent asks. */
   senderOf(sessionKey: string): User | undefined {
     const row = this.#database.get<{ user: string }>('SELECT user FROM senders WHERE session_key = ?', sessionKey);
     return row && (JSON.parse(row.user) as User);

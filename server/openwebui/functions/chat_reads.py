@@ -8,6 +8,9 @@ from .replies import get_message_row
 get_chat_owners = internal("models.chats", "Chats.get_owner_ids_by_chat_ids")
 get_chat = internal("models.chats", "Chats.get_chat_by_id")
 get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
+get_accessible_chat = internal("models.chats", "Chats.get_accessible_chat_by_id")
+get_all_models = internal("utils.models", "get_all_models")
+get_filtered_models = internal("utils.models", "get_filtered_models")
 get_valid_user_ids = internal("models.users", "Users.get_valid_user_ids")
 get_socket_user = internal("socket.main", "get_user_id_from_session_pool")
 
@@ -22,6 +25,17 @@ async def open_temporary_chats(request: Request, chat_ids: list[str]) -> list[st
 async def owners(request: Request, chat_ids: list[str]) -> dict[str, str]:
     """The owner of each of these chats that still exists."""
     return await get_chat_owners(chat_ids)
+
+
+@operation
+async def may_write(request: Request, user_id: str, chat_id: str, model_id: str) -> bool:
+    user = await get_user(user_id)
+    if not user or not await get_accessible_chat(chat_id, user, permission="write"):
+        return False
+    if not request.app.state.MODELS:
+        await get_all_models(request, user=user)
+    model = request.app.state.MODELS.get(model_id)
+    return bool(model and await get_filtered_models([model], user))
 
 
 @operation
