@@ -31,10 +31,12 @@ function chatReply({ output = [] }: SavedMessage): string[] {
 }
 
 /** A Gateway that dies just after a run's last row still recovers it. That reply is finished, so the chat gets another. */
-function withRecoveriesJoined(replies: string[][]): string[][] {
+function withRecoveriesJoined(branch: SavedMessage[]): string[][] {
   const joined: string[][] = [];
-  for (const reply of replies) {
-    if (reply.join() === RECOVERED) joined.at(-1)?.push(RECOVERED);
+  for (const [index, message] of branch.entries()) {
+    if (message.role !== 'assistant') continue;
+    const reply = chatReply(message);
+    if (reply.join() === RECOVERED && branch[index - 1]?.role === 'assistant') joined.at(-1)?.push(RECOVERED);
     else joined.push(reply);
   }
   return joined;
@@ -44,7 +46,7 @@ function withRecoveriesJoined(replies: string[][]): string[][] {
 export function compare(rows: TranscriptRow[], branch: SavedMessage[], all: number, prompts: number): Counts {
   const replies = branch.filter((message) => message.role === 'assistant');
   const expected = transcriptReplies(rows).map((reply) => JSON.stringify(reply));
-  const shown = withRecoveriesJoined(replies.map(chatReply)).map((reply) => JSON.stringify(reply));
+  const shown = withRecoveriesJoined(branch).map((reply) => JSON.stringify(reply));
   const surplus = (some: string[], others: string[]): string[] => {
     const left = [...others];
     return some.filter((reply) => !left.includes(reply) || left.splice(left.indexOf(reply), 1).length === 0);
