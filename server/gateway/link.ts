@@ -41,7 +41,8 @@ const RETRY_MS: Record<LinkFault['kind'], number> = {
   token: 15_000,
 };
 const FRAME_OVERHEAD_BYTES = 1024;
-const WRITE_ONLY = { scopes: ['operator.write'], caps: ['session-scoped-events'] };
+/** A run has the scopes of the connection that started it, and `ask_user` needs the second. */
+const WRITE_ONLY = { scopes: ['operator.write', 'operator.questions'], caps: ['session-scoped-events'] };
 
 /** The Gateway answered a request with no. Any other failure means that it may never have heard it. */
 export const isRefusal = (error: unknown): error is GatewayClientRequestError =>
