@@ -1,8 +1,8 @@
 import { withMedia } from './media.ts';
 import { nextId } from './parts.ts';
-import type { Part, Reply } from './reply.ts';
+import type { Part, Reply, TextPart } from './reply.ts';
 import { shownText } from './shown-text.ts';
-import { squash, withWholeText } from './text.ts';
+import { squash, textAfter, withWholeText } from './text.ts';
 import { hasReturned, isTool } from './tools.ts';
 
 type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
@@ -62,10 +62,27 @@ export function merge(streamed: Reply, rebuilt: Reply): Reply {
   unmatched = unmatched.filter((part) => !(superseded && part.kind === 'text' && part.withdrawn));
   flush(stored.length);
 
-  const parts = rebuilt.parts.filter((part) => part.kind === 'media').reduce(withMedia, merged);
+  const parts = rebuilt.parts
+    .filter((part) => part.kind === 'media')
+    .reduce(withMedia, withoutFilledIn(merged, streamed.parts, stored));
   const boundary = rebuilt.parts.findIndex((part) => part.id === rebuilt.resumedAfter);
   const resumedAfter = streamed.resumedAfter ?? (boundary < 0 ? undefined : merged[boundary]?.id);
   return { ...streamed, parts, resumedAfter, usage: rebuilt.usage ?? streamed.usage };
+}
+
+/** A run's whole text, heard after a gap, can begin with what the transcript has now put in front of it. */
+function withoutFilledIn(merged: readonly Part[], streamed: readonly Part[], stored: readonly Part[]): readonly Part[] {
+  const streamedIds = new Set(streamed.map(({ id }) => id));
+  const filledIn: TextPart[] = [];
+  return merged.map((part) => {
+    if (part.kind !== 'text') return part;
+    if (!streamedIds.has(part.id)) filledIn.push(part);
+    if (!streamedIds.has(part.id) || part.segment !== undefined) return part;
+    const text = textAfter(filledIn, part.text);
+    if (!text || text === part.text) return part;
+    const isRealRepeat = stored.some((other) => other.kind === 'text' && wordsOf(other) === wordsOf(part));
+    return isRealRepeat ? part : { ...part, text };
+  });
 }
 
 function findTwin(part: Part, stored: readonly Part[], from: number, later: readonly Part[]): number {

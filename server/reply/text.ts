@@ -30,6 +30,10 @@ function endOfMatch(text: string, from: number, piece: string): number | undefin
 
 const begins = (text: string, piece: string): boolean => endOfMatch(text, 0, piece) !== undefined;
 
+/** What is left of `all` once those of the earlier parts with which it begins are skipped. */
+export const textAfter = (earlier: readonly TextPart[], all: string): string =>
+  all.slice(earlier.reduce((at, part) => endOfMatch(all, at, part.text) ?? at, 0)).trimStart();
+
 export function withParagraph(
   reply: Reply,
   text: string,
@@ -53,7 +57,7 @@ export function withSegment(reply: Reply, segment: string, all: string): readonl
   const open = openText(reply);
   // A stream without a name spans the whole run, so also the text that was read from the transcript.
   const earlier = runTexts(reply).filter((part) => (segment === '' || part.segment === segment) && part !== open);
-  const text = all.slice(earlier.reduce((at, part) => endOfMatch(all, at, part.text) ?? at, 0)).trimStart();
+  const text = textAfter(earlier, all);
   if (!text) return reply.parts;
   // Text from the transcript has no segment.
   const continues =
