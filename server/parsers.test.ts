@@ -28,7 +28,7 @@ function expectEncodable(events: RunEvent[]): void {
   for (const line of lines) expect(dataLine(line)).toMatch(/^data: \{[^\n]*\}\n\n$/);
 }
 
-test('damaged Gateway frames, in any order, give a reply that can be shown', () => {
+test('damaged Gateway frames, in any order, give a reply that can be shown', async () => {
   const live = frames.filter(({ event }) => event !== 'history');
   const kinds = Map.groupBy(live, ({ event, payload }) => `${event} ${payload.stream}`).values();
   const frame = fc.oneof(
@@ -43,11 +43,11 @@ test('damaged Gateway frames, in any order, give a reply that can be shown', () 
     understood += events.length;
     expectEncodable(events);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
   expect(understood).toBeGreaterThan(500);
 });
 
-test('damaged transcript rows, in any order, give runs that can be shown', () => {
+test('damaged transcript rows, in any order, give runs that can be shown', async () => {
   const row = mutationsOf(frames.flatMap(({ event, payload }) => (event === 'history' && payload.messages) || []));
   let understood = 0;
   const property = fc.property(fc.array(row, { maxLength: 20, size: 'max' }), (messages) => {
@@ -55,13 +55,13 @@ test('damaged transcript rows, in any order, give runs that can be shown', () =>
     understood += runs.length;
     for (const run of runs) expectEncodable(run.events);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
   expect(understood).toBeGreaterThan(500);
 });
 
 const PIECES = [...'MEDIA: MEDIA:a.png / . .. a ` ``` [[ ]] NO_REPLY <details & \\ \ud800'.split(' '), ' ', '\n', '\r'];
 
-test('a MEDIA: path is always a piece of the text, and short enough for a file system', () => {
+test('a MEDIA: path is always a piece of the text, and short enough for a file system', async () => {
   const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
   const property = fc.property(text, (said) => {
     for (const path of mediaPathsIn(said)) {
@@ -69,7 +69,7 @@ test('a MEDIA: path is always a piece of the text, and short enough for a file s
       expect(path).toMatch(/^\S{1,1040}$/);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 // A pattern that backtracks would not get through these within the test's time limit.

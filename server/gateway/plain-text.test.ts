@@ -12,7 +12,7 @@ const pieces = fc.constantFrom(
 );
 const texts = fc.array(pieces, { maxLength: 12 }).map((parts) => parts.join(''));
 
-test('no directive survives, and the words read the same', () => {
+test('no directive survives, and the words read the same', async () => {
   const property = fc.property(texts, (text) => {
     const plain = asPlainMessage(text);
     expect(asGatewayReads(plain)).not.toMatch(DIRECTIVE);
@@ -20,7 +20,7 @@ test('no directive survives, and the words read the same', () => {
     expect(plain.trim()).not.toMatch(/^[/!]/);
     expect(plain.replaceAll('\u2060', '')).toBe(asGatewayReads(text));
   });
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  await fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
 test.each(['https://example.com/status', 'cat /etc/hosts', 'a / b // c /* d */', '<p></p> <br />', 'and/or 1/2'])(

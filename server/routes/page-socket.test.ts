@@ -21,7 +21,7 @@ const valid = [
   { type: 'unwatch', id: 3 },
 ];
 
-test('any frame is either passed on as a valid message, or answered once with a problem', () => {
+test('any frame is either passed on as a valid message, or answered once with a problem', async () => {
   const frames = fc.oneof(
     mutationsOf(valid).map((value) => JSON.stringify(value)),
     fc.json(),
@@ -37,7 +37,7 @@ test('any frame is either passed on as a valid message, or answered once with a 
       passed.length === 1 ? [] : [{ type: 'problem', id: expect.any(Number), text: expect.any(String) }],
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 1000, examples: [['['.repeat(500_000) + ']'.repeat(500_000)]] });
+  await fc.assert(property, { seed: 1, numRuns: 1000, examples: [['['.repeat(500_000) + ']'.repeat(500_000)]] });
 });
 
 test('the allowed rate can go on for ever, and a pause earns no more than one burst', () => {

@@ -15,9 +15,9 @@ test.each([
   expect(firstStep(command)).toBe(step);
 });
 
-test('any command gives one short line', () => {
+test('any command gives one short line', async () => {
   const command = fc.string({ unit: fc.constantFrom(...'a "\'\\\n;&|<>-c='), size: 'large' });
-  fc.assert(
+  await fc.assert(
     fc.property(command, (text) => /^[^\n]{0,100}$/.test(firstStep(text))),
     { seed: 1 },
   );

@@ -56,12 +56,12 @@ test('a claude-cli run that stores nothing keeps what streamed after it is stopp
   expect(await run()).toMatchObject({ head: { state: 'stopped' }, from: 1, steps: [] });
 });
 
-test('the steps that are sent always rebuild the whole list', () => {
+test('the steps that are sent always rebuild the whole list', async () => {
   const steps = fc.array(fc.constantFrom('a', 'b').map((text): Step => ({ id: text, kind: 'text', text })));
   const rebuilds = fc.property(steps, steps, (before, after) => {
     const from = sharedSteps(before, after);
     expect([...before.slice(0, from), ...after.slice(from)]).toEqual(after);
     expect(sharedSteps(before, [...before, ...after])).toBe(before.length);
   });
-  fc.assert(rebuilds, { seed: 1 });
+  await fc.assert(rebuilds, { seed: 1 });
 });

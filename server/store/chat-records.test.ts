@@ -5,7 +5,7 @@ import { Database } from './database.ts';
 
 const DAY_MS = 24 * 3600_000;
 
-test('a chat keeps its newest records, in whatever order they come', () => {
+test('a chat keeps its newest records, in whatever order they come', async () => {
   const keepsNewest = fc.property(fc.uniqueArray(fc.nat()), (times) => {
     const shelf = new ChatRecords(new Database()).shelf('kind', 3);
     shelf.put('other', { id: 'kept', at: 0 });
@@ -13,7 +13,7 @@ test('a chat keeps its newest records, in whatever order they come', () => {
     expect(shelf.list('chat').map(({ at }) => at)).toEqual(times.toSorted((a, b) => b - a).slice(0, 3));
     expect(shelf.list('other')).toHaveLength(1);
   });
-  fc.assert(keepsNewest, { seed: 1 });
+  await fc.assert(keepsNewest, { seed: 1 });
 });
 
 test('a chat is dropped once nothing of it was written for 180 days', () => {

@@ -27,9 +27,9 @@ function server() {
   return { database, chatStore, linksFor };
 }
 
-test('however the output arrives, the link is whole and comes once', () => {
+test('however the output arrives, the link is whole and comes once', async () => {
   const output = `Open ${url}\nwaiting at ${url}\n`;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(output.length)), (ends) => {
       const progress = ends.toSorted((a, b) => a - b).map((end) => output.slice(0, end));
       expect(server().linksFor(output, { progress })).toEqual([url]);

@@ -24,14 +24,14 @@ test.each([
 const plainCommand = fc.stringMatching(/^x[a-z]{1,5}( [a-z./-]{1,5}){0,3}$/);
 const anyText = fc.string({ unit: fc.constantFrom(...'ab;&|()<>#$`"\'\\\n =-', '$(', '<<a', 'sh -c ') });
 
-test('commands come back whatever joins them and leads up to them', () => {
+test('commands come back whatever joins them and leads up to them', async () => {
   const step = fc.tuple(
     fc.constantFrom('', 'A=1 ', 'env A="b; c" ', 'nohup ', 'timeout 5 '),
     plainCommand,
     fc.constantFrom('', ' >log', ' 2>&1'),
     fc.constantFrom(';', ' && ', '||', ' | ', ' & ', '\n', '\r\n'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), (steps) => {
       expect(commandsIn(steps.flat().join(''))).toEqual(steps.map(([, command]) => command));
     }),
@@ -39,8 +39,8 @@ test('commands come back whatever joins them and leads up to them', () => {
   );
 });
 
-test('no text that is quoted, commented out or in a here-document is a command', () => {
-  fc.assert(
+test('no text that is quoted, commented out or in a here-document is a command', async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       expect(commandsIn(`say '${text.replaceAll("'", `'\\''`)}'; next`)).toEqual(['say ""', 'next']);
       expect(commandsIn(`say "${text.replace(/["\\$`]/g, '\\$&')}"; next`)).toEqual(['say ""', 'next']);
@@ -51,8 +51,8 @@ test('no text that is quoted, commented out or in a here-document is a command',
   );
 });
 
-test('what comes after a command never changes it, however broken or deep', () => {
-  fc.assert(
+test('what comes after a command never changes it, however broken or deep', async () => {
+  await fc.assert(
     fc.property(plainCommand, anyText, (command, rest) => {
       expect(commandsIn(`${command}\n${rest}`)[0]).toBe(command);
     }),
