@@ -3,13 +3,12 @@
 from starlette.requests import Request
 
 from .internals import as_relayed, get_user, internal, operation, require_chat
-from .replies import get_message_row
+from .replies import find_model, get_message_row
 
 get_chat_owners = internal("models.chats", "Chats.get_owner_ids_by_chat_ids")
 get_chat = internal("models.chats", "Chats.get_chat_by_id")
 get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
 get_accessible_chat = internal("models.chats", "Chats.get_accessible_chat_by_id")
-get_all_models = internal("utils.models", "get_all_models")
 get_filtered_models = internal("utils.models", "get_filtered_models")
 get_valid_user_ids = internal("models.users", "Users.get_valid_user_ids")
 get_socket_user = internal("socket.main", "get_user_id_from_session_pool")
@@ -32,9 +31,7 @@ async def may_write(request: Request, user_id: str, chat_id: str, model_id: str)
     user = await get_user(user_id)
     if not user or not await get_accessible_chat(chat_id, user, permission="write"):
         return False
-    if not request.app.state.MODELS:
-        await get_all_models(request, user=user)
-    model = request.app.state.MODELS.get(model_id)
+    model = await find_model(request, user, model_id)
     return bool(model and await get_filtered_models([model], user))
 
 

@@ -26,6 +26,12 @@ get_local_task = internal("tasks", "tasks.get")
 OTHER_WORKER_POLL_SECONDS = 0.25
 
 
+async def find_model(request: Request, user: object, model_id: str) -> dict | None:
+    if not request.app.state.MODELS:
+        await get_all_models(request, user=user)
+    return request.app.state.MODELS.get(model_id)
+
+
 @operation
 async def emit(request: Request, chat_id: str, user_id: str, message_id: str, events: list[dict]) -> None:
     """Shows events in open tabs and saves nothing."""
@@ -92,10 +98,8 @@ async def attach(
         folder_id = edit.chat.folder_id
 
     user = await get_user(user_id)
-    if not request.app.state.MODELS:
-        await get_all_models(request, user=user)
     metadata = {"chat_id": chat_id, "user_id": user_id, "message_id": message_id, "task_id": task_id, "model_id": model}
-    model_record = request.app.state.MODELS.get(model, {"id": model})
+    model_record = await find_model(request, user, model) or {"id": model}
     form = {"model": model, "messages": [], "stream": True}
     context = await build_response_context(request, form, user, model_record, metadata, None, [])
 
