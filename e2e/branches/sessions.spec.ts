@@ -53,7 +53,7 @@ test("a clone or fork of one's own chat keeps tool results, and another user's g
   expect(await stranger.say('f')).toBe('a ran b 1 f');
 });
 
-test('an import, a lost session and a message that never arrived each come as text, once', async ({
+test('an import and a lost session come as text, once, and a message stopped before it was sent never does', async ({
   driver,
   chat,
   owui,
@@ -74,11 +74,11 @@ test('an import, a lost session and a message that never arrived each come as te
   await chat.stop();
   await expect(chat.lastReply).toContainText('The agent did not get this message');
   await stack.relays.gateway.unblock();
-  expect(await driver.say('e')).toBe('a x b 2 c 3 d e');
+  expect(await driver.say('e')).toBe('a x b 2 c 3 e');
 
   const { session } = await gateway.request<Described>('sessions.describe', { key });
   await gateway.request('sessions.patch', { key, archived: true, expectedSessionId: session?.sessionId });
-  expect(await driver.edit('e', 'f')).toBe('a x b 2 c 3 d f');
+  expect(await driver.edit('e', 'f')).toBe('a x b 2 c 3 f');
   await expect(chat.lastReply).not.toContainText(OUT_OF_STEP);
 });
 
