@@ -6,6 +6,10 @@ const [name = '', ...args] = process.argv.slice(2);
 
 /** @type {Record<string, (node: import('./launcher/node.js').Node) => Promise<void>>} */
 const tasks = {
+  async bench(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/bench/playwright.config.ts', ...args]);
+  },
   async build(node) {
     await installDependencies(node);
     await build(node);
