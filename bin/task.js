@@ -26,6 +26,10 @@ const tasks = {
     await installDependencies(node);
     await node.run(['e2e/stack/checks.ts', 'fix']);
   },
+  async setups(node) {
+    await prepareCheckout(node);
+    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/setups/playwright.config.ts', ...args]);
+  },
   async soak(node) {
     await prepareCheckout(node);
     await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/soak/playwright.config.ts', ...args]);
