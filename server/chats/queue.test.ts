@@ -157,3 +157,23 @@ test('reads that keep failing end neither the running reply nor the messages beh
 
   expect(repliesOf(world).map(({ output }) => messageText(output))).toEqual(world.accepted.map(whole));
 });
+
+test('a run that ends as the Gateway shuts down is finished without waiting for its return', async () => {
+  const world = new World();
+  world.startServer();
+  world.send();
+  await vi.advanceTimersByTimeAsync(600);
+  // A draining Gateway refuses the read that this push asks for, and closes before the next try.
+  world.gateway.failingReads = 1;
+  const [sessionKey] = world.gateway.sessions.keys();
+  const session = { key: sessionKey, hasActiveRun: true };
+  world.server?.link.emit('frame', 'sessions.changed', { sessionKey, phase: 'message', session });
+  await vi.advanceTimersByTimeAsync(10);
+  for (const _word of answerTo('')) world.gateway.step();
+  await vi.advanceTimersByTimeAsync(10);
+  world.server?.link.emit('frame', 'shutdown', {});
+  world.server?.link.disconnect();
+  await vi.advanceTimersByTimeAsync(5000);
+
+  expect(repliesOf(world).map(({ output, done }) => [messageText(output), done])).toEqual([[whole('user1'), true]]);
+});

@@ -75,6 +75,10 @@ export class Queue {
     void this.advance();
   }
 
+  gatewayShutDown(): void {
+    this.#runs.concludeHeard();
+  }
+
   missedPushes(): Promise<void> {
     this.#runs.missedPushes();
     return this.advance();

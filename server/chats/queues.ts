@@ -33,6 +33,7 @@ export class Queues {
     this.#heardUntil = fact(context.database, 'gateway-heard-until');
     const { link } = context;
     link.on('state', () => this.#missedPushes());
+    link.on('frame', (event) => event === 'shutdown' && link.prependOnceListener('state', () => this.#shutDown()));
     link.on('gap', () => this.#missedPushes());
     link.on('frame', (event, payload) => event === 'tick' && this.#tick(tickSchema.safeParse(payload).data?.ts));
   }
@@ -60,6 +61,11 @@ export class Queues {
   drop(sessionKey: string): void {
     this.#queues.get(sessionKey)?.abandon();
     this.#queues.delete(sessionKey);
+  }
+
+  /** Frames go on for a moment after the Gateway's farewell, so this waits for the socket to close. */
+  #shutDown(): void {
+    for (const queue of this.#queues.values()) queue.gatewayShutDown();
   }
 
   #missedPushes(): void {

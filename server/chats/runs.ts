@@ -39,6 +39,11 @@ export class Runs {
     this.unread = true;
   }
 
+  /** A Gateway that is shutting down finishes its runs, but answers no reads. What was heard whole has to do. */
+  concludeHeard(): void {
+    if (!this.#held) for (const followed of this.#followed) this.#concludeIfOver(followed);
+  }
+
   hear(push: Push): void {
     if (push.kind === 'session') this.#hearSession(push.session, push.unseenRows);
     else if (push.kind === 'deleted') this.#hearSession(undefined, true);
@@ -60,8 +65,7 @@ export class Runs {
     const range = readUntil === undefined ? { mostRows: 1 } : { since: readUntil };
     const transcript = await sessions.transcript(sessionKey, range).catch((error: unknown) => {
       this.unread = true;
-      // A Gateway that is shutting down finishes its runs, but answers no reads. What was heard whole has to do.
-      if (!this.#held) for (const followed of this.#followed) this.#concludeIfOver(followed);
+      this.concludeHeard();
       throw error;
     });
     if (this.#sessionPushes === pushesBefore) this.session = transcript.session;
