@@ -79,7 +79,11 @@ export async function warmUp(gateway: GatewayAddress): Promise<void> {
 function config({ port, token, stateDir, workspace }: GatewayInfo, options: GatewayOptions): object {
   const { id, ...provider } = options.provider;
   return {
-    gateway: { mode: 'local', bind: 'loopback', port, auth: { mode: 'token', token } },
+    gateway: {
+      ...{ mode: 'local', bind: 'loopback', port, auth: { mode: 'token', token } },
+      // The benchmark compares us with Open WebUI's stock connection to this endpoint.
+      http: { endpoints: { chatCompletions: { enabled: true } } },
+    },
     logging: { file: join(stateDir, 'openclaw.log') },
     models: {
       mode: 'replace',
