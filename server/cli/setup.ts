@@ -7,6 +7,7 @@ import { type Env, expandHome, findLocalGateway } from '../settings/openclaw-con
 import { DEFAULT_HOST, DEFAULT_PORT, type GivenSettings, readStartupSettings } from '../settings/startup.ts';
 import { Database } from '../store/database.ts';
 import { ensure, type Fact, fact } from '../store/facts.ts';
+import { StoreError } from '../store/migrate.ts';
 import type { Question, Terminal } from './terminal.ts';
 
 export type Gateway = { url: string; token: string };
@@ -18,6 +19,7 @@ function openStore(stateDir: string): Database {
   try {
     return Database.open(stateDir);
   } catch (error) {
+    if (error instanceof StoreError) throw error;
     throw new Error(
       `Cannot keep state in ${stateDir} (${reasonOf(error)}). Set STATE_DIR to a folder that you can write.`,
     );

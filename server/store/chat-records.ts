@@ -27,12 +27,6 @@ export class ChatRecords extends EventEmitter<{ change: [chatId: string] }> {
     super();
     this.setMaxListeners(0);
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS chat_records (
-        chat_id TEXT NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL,
-        at REAL NOT NULL, written_at INTEGER NOT NULL, value TEXT NOT NULL,
-        PRIMARY KEY (chat_id, kind, id));
-      CREATE INDEX IF NOT EXISTS chat_records_by_id ON chat_records (kind, id)`);
   }
 
   shelf<Value extends ChatRecord>(kind: string, most: number): Shelf<Value> {

@@ -19,19 +19,6 @@ export class ChatStore {
 
   constructor(database: Database) {
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS sessions (
-        key TEXT PRIMARY KEY, chat_id TEXT NOT NULL, owner_id TEXT NOT NULL, saved INTEGER NOT NULL,
-        model TEXT, read_until INTEGER, used_at INTEGER NOT NULL, head TEXT, guest INTEGER NOT NULL
-      );
-      CREATE INDEX IF NOT EXISTS sessions_by_chat ON sessions (chat_id, used_at);
-      CREATE INDEX IF NOT EXISTS unsaved_sessions ON sessions (used_at) WHERE NOT saved;
-      CREATE TABLE IF NOT EXISTS known_runs (
-        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, run_id TEXT NOT NULL,
-        PRIMARY KEY (session_key, run_id)
-      ) WITHOUT ROWID;
-      CREATE TABLE IF NOT EXISTS discarded_sessions (key TEXT PRIMARY KEY);
-    `);
   }
 
   /** A session stays a guest's, or an owner's, for good. */

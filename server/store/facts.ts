@@ -4,7 +4,6 @@ export type Fact<Value> = { get(): Value | undefined; set(value: Value): void };
 
 /** A single named value that outlives a restart: a key, a setting, the last known model list. */
 export function fact<Value>(database: Database, name: string): Fact<Value> {
-  database.define('CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)');
   return {
     get() {
       const row = database.get<{ value: string }>('SELECT value FROM facts WHERE name = ?', name);

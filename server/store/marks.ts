@@ -8,12 +8,6 @@ export class MarkStore {
 
   constructor(database: Database) {
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS marks (
-        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, name TEXT NOT NULL, reply_id TEXT NOT NULL,
-        PRIMARY KEY (session_key, name)
-      ) WITHOUT ROWID
-    `);
   }
 
   /** True for the chat's first reply to ask, also when that one is taken up again after a restart. */

@@ -9,14 +9,6 @@ export class OpenReplyStore<Saved extends { id: string; sessionKey: string }> {
 
   constructor(database: Database) {
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS open_replies (
-        id TEXT NOT NULL UNIQUE, session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
-        saved TEXT NOT NULL, closed_at INTEGER
-      );
-      CREATE INDEX IF NOT EXISTS open_replies_by_session ON open_replies (session_key);
-      CREATE INDEX IF NOT EXISTS open_replies_by_closing ON open_replies (closed_at);
-    `);
   }
 
   save(reply: Saved, closed: boolean): void {

@@ -11,11 +11,6 @@ export class OpeningStore {
 
   constructor(database: Database) {
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS openings (
-        session_key TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, asked TEXT NOT NULL, answered TEXT NOT NULL
-      ) WITHOUT ROWID
-    `);
   }
 
   ask(sessionKey: string, text: string): void {

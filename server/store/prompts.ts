@@ -32,12 +32,6 @@ export class PromptStore extends EventEmitter<{ change: [] }> {
     super();
     this.setMaxListeners(0);
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS prompts (id TEXT NOT NULL UNIQUE, prompt TEXT NOT NULL);
-      CREATE TABLE IF NOT EXISTS senders (
-        session_key TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, user TEXT NOT NULL
-      );
-    `);
     const rows = database.all<{ id: string; prompt: string }>('SELECT id, prompt FROM prompts ORDER BY rowid');
     this.#waiting = new Map(rows.map((row) => [row.id, JSON.parse(row.prompt) as Prompt]));
   }

@@ -46,22 +46,6 @@ export class TurnStore {
 
   constructor(database: Database) {
     this.#database = database;
-    database.define(`
-      CREATE TABLE IF NOT EXISTS turns (
-        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, id TEXT NOT NULL,
-        message_id TEXT NOT NULL, user_message_id TEXT, above_id TEXT, model TEXT NOT NULL,
-        standing TEXT NOT NULL DEFAULT 'outside', previous TEXT, entry_id TEXT, leaf_id TEXT,
-        UNIQUE (session_key, id)
-      );
-      CREATE INDEX IF NOT EXISTS turns_in_order ON turns (session_key);
-      CREATE INDEX IF NOT EXISTS turns_by_message ON turns (session_key, message_id);
-      CREATE INDEX IF NOT EXISTS turns_by_above ON turns (session_key, above_id);
-      CREATE INDEX IF NOT EXISTS turns_by_previous ON turns (session_key, previous);
-      CREATE TABLE IF NOT EXISTS recapped (
-        session_key TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, turn_id TEXT NOT NULL, message_id TEXT NOT NULL,
-        PRIMARY KEY (session_key, turn_id, message_id)
-      ) WITHOUT ROWID;
-    `);
   }
 
   add({ sessionKey, id, messageId, userMessageId, aboveId, model }: NewTurn): void {
