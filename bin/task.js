@@ -1,5 +1,6 @@
 // The npm scripts of a checkout: `node bin/task.js <task> [arguments]`.
 import { build, installDependencies, prepareCheckout } from './launcher/checkout.js';
+import { unlinkTemporaryClone } from './launcher/git-install.js';
 import { launch } from './launcher/launch.js';
 
 const [name = '', ...args] = process.argv.slice(2);
@@ -25,6 +26,11 @@ const tasks = {
   async fix(node) {
     await installDependencies(node);
     await node.run(['e2e/stack/checks.ts', 'fix']);
+  },
+  // npm runs this before it packs a checkout, which it also does to install from a git URL.
+  async prepare(node) {
+    await prepareCheckout(node);
+    unlinkTemporaryClone();
   },
   async setups(node) {
     await prepareCheckout(node);

@@ -29,7 +29,9 @@ export async function prepareCheckout(node) {
 export async function installDependencies(node) {
   if (read(installStamp) === dependenciesFingerprint()) return;
   console.error('Installing dependencies ...');
-  await run('npm ci --include=dev --no-audit --no-fund', [], { cwd: root, env: node.env, shell: true });
+  // Our own `prepare` script would come back here, and under `npm install --global` this npm inherits that flag.
+  const install = 'npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund';
+  await run(install, [], { cwd: root, env: node.env, shell: true });
   writeFileSync(installStamp, dependenciesFingerprint());
 }
 
