@@ -19,6 +19,7 @@ function commandsOf({ services, relays, model, serve, restore }: Stack) {
     ready: (name: ServiceName) => services[name].ready(),
     stop: (name: ServiceName, signal: StopSignal) => services[name].stop(signal),
     pid: (name: ServiceName) => services[name].pid,
+    launch: (name: ServiceName) => services[name].launch,
     output: (name: ServiceName) => services[name].output(),
     relay: (name: RelayName, action: 'cut' | 'block' | 'unblock') => relays[name][action](),
     addScript: (script: Script) => model.add(script),

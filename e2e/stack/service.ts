@@ -17,6 +17,9 @@ export type ServiceSpec = {
   isReady(output: string): boolean | Promise<boolean>;
 };
 
+/** All that it takes to start the same program on the same data. */
+export type Launch = Pick<ServiceSpec, 'home' | 'env'> & { command: ReturnType<ServiceSpec['command']> };
+
 const startTimeoutMs = 180_000;
 
 /** One process of the stack. It inherits no setting of the user's, so it cannot find their own data. */
@@ -36,6 +39,11 @@ export class Service {
 
   get pid(): number | undefined {
     return this.#child?.pid;
+  }
+
+  get launch(): Launch {
+    const { home, env, command } = this.#spec;
+    return { home, env, command: command() };
   }
 
   async start({ env, wait = true }: StartOptions = {}): Promise<void> {
