@@ -34,7 +34,7 @@ export async function install(admin: AdminApi, { functions }: FunctionSet): Prom
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Error(
-      `Open WebUI did not accept our functions: ${error.message}\nIt must be version 0.12.4 or later, with ENABLE_PLUGINS and ENABLE_FUNCTIONS left on. Its log has the details.`,
+      `Open WebUI did not accept our functions: ${error.message}\nIt must be version 0.12.0 or later, with ENABLE_PLUGINS and ENABLE_FUNCTIONS left on. Its log has the details.`,
     );
   }
 }

@@ -63,6 +63,16 @@ def files_of(metadata: dict) -> list[dict]:
     return [described(file) for file in metadata.get("files") or [] if newest is None or identity(file) in newest]
 
 
+def revised_reply(messages: list[dict], metadata: dict) -> dict:
+    """Open WebUI 0.12.0 puts a regeneration's suggestion after the question, and does not say which reply it is for."""
+    question = metadata.get("user_message") or {}
+    if "regeneration_message_id" in metadata or len(messages) < 2 or messages[-2].get("role") != "user":
+        return {}
+    replies = [reply for reply in question.get("childrenIds") or [] if reply != metadata.get("message_id")]
+    is_question = [text_of(message).endswith(text_of(question)) for message in messages[-2:]]
+    return {"regeneration_message_id": replies[-1]} if replies and is_question == [True, False] else {}
+
+
 async def with_done_line(lines: AsyncIterator[str]) -> AsyncIterator[str]:
     try:
         async for line in lines:
@@ -105,6 +115,7 @@ class Pipe:
             "stream": stream,
             "user": pick(__user__, USER_FIELDS),
             **pick(__metadata__, METADATA_FIELDS),
+            **revised_reply(messages, __metadata__),
             "user_message": pick(user_message, USER_MESSAGE_FIELDS),
             "uploads": [pick(file, ("type", "name", "content_type")) for file in user_message.get("files") or []],
             "files": files_of(__metadata__),
