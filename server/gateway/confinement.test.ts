@@ -16,6 +16,10 @@ test.each([
   ['may use Exec', rosterWith({ tools: { ...tools, allow: ['read', 'Exec'] } })],
   ['may use sessions_history', rosterWith({ tools: { ...tools, alsoAllow: ['sessions_history'] } })],
   ['may use group:runtime, e*', rosterWith({ tools: { ...tools, allow: ['group:web', 'group:runtime', 'e*'] } })],
+  [
+    'may use secrets, mobile_ui, github_publish',
+    rosterWith({ tools: { ...tools, alsoAllow: ['secrets', 'mobile_ui', 'github_publish'] } }),
+  ],
   ['workspaceOnly is off', rosterWith({ tools: { allow: ['web_search'] } })],
   ['workspace holds', rosterWith({ tools }, { workspace: '/state/workspace/' })],
   ['workspace holds', rosterWith({ tools }, { workspace: '/state' })],

@@ -7,9 +7,9 @@ type Link = Pick<GatewayLink, 'request'>;
 
 export const GUEST_TOOLS = ['read', 'write', 'edit', 'web_search', 'web_fetch', 'ask_user'];
 
-/** Tools that run commands, read other chats or steer the Gateway, and the patterns and groups that can hold them. */
+/** Tools that run commands, read other chats, steer the Gateway or use its credentials, and patterns that hold them. */
 const FAR_REACHING =
-  /\*|^group:(?!(fs|web|media)$)|^(exec|bash|process|code_execution|terminal|browser|canvas|screen|computer|nodes|portal|gateway|openclaw|plugins|automations|cron|message|subagents|skill_workshop|bundle-mcp)$|^(session|conversations|memory)/i;
+  /\*|^group:(?!(fs|web|media)$)|^(exec|bash|process|code_execution|terminal|browser|canvas|screen|computer|mobile_ui|nodes|portal|gateway|secrets|openclaw|plugins|automations|cron|message|subagents|skill_workshop|bundle-mcp)$|^(session|conversations|memory|github)/i;
 
 const names = lenient(z.array(z.string()));
 const fsSchema = lenient(z.object({ workspaceOnly: maybeFlag }));
