@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { isPlaceholder } from '../../openwebui/titles.ts';
 import { emptyReply } from '../../reply/reply.ts';
@@ -24,6 +25,7 @@ function chat(guest = false) {
   chatStore.use('key', 'chat', 'owner', true, guest);
   const openings = new OpeningStore(database);
   const asked: string[] = [];
+  const askedBeforeReply: number[] = [];
   const request = async (_method: string, { message }: { message: string }) => {
     asked.push(message.slice(message.indexOf('User:')));
     return { result: { payloads: [] } };
@@ -40,10 +42,12 @@ function chat(guest = false) {
     const turn = { kind: 'message', text, history, follows: earlier.length > 0 ? 'reply' : null };
     const live = new LiveReply({ chatId: 'chat', sessionKey: 'key', turn, reply: emptyReply } as SavedReply, () => {});
     const named = nameChat(context as never, openings, live);
+    await setImmediate();
+    askedBeforeReply.push(asked.length);
     live.apply({ type: 'paragraph', text: answer }, { type: 'end', outcome: 'done' });
     await named;
   }
-  return { asked, say };
+  return { asked, askedBeforeReply, say };
 }
 
 test('only the second message asks for a title, with the start of what the agent got and said', async () => {
@@ -55,6 +59,13 @@ test('only the second message asks for a title, with the start of what the agent
   await say('Second', 'Two', 'As typed, before a filter', 'One');
   await say('Third', 'Three', 'As typed, before a filter', 'One', 'Second', 'Two');
   expect(asked).toEqual([`User: ${'q'.repeat(400)}\n\nAssistant: ${'a'.repeat(400)}`]);
+});
+
+test('the title is not asked for before the second reply has begun', async () => {
+  const { asked, askedBeforeReply, say } = chat();
+  await say('First', 'One');
+  await say('Second', 'Two', 'First', 'One');
+  expect([askedBeforeReply, asked.length]).toEqual([[0, 0], 1]);
 });
 
 test("a guest's title is asked for on their connection, and names no file", async () => {

@@ -2,7 +2,7 @@ import { askOnce } from '../../gateway/ask-once.ts';
 import { withoutPaths } from '../../gateway/plain-text.ts';
 import { isSavedChat } from '../../openwebui/names.ts';
 import { placeholderTitle, replaceTitle } from '../../openwebui/titles.ts';
-import { textOf } from '../../reply/fold.ts';
+import { hasContent, textOf } from '../../reply/fold.ts';
 import { shownText } from '../../reply/shown-text.ts';
 import type { Opening, OpeningStore } from '../../store/openings.ts';
 import type { ChatContext } from '../context.ts';
@@ -39,7 +39,11 @@ export async function nameChat(context: ChatContext, openings: OpeningStore, liv
   if (turn?.kind !== 'message' || !isSavedChat(chatId)) return;
   const opening = turn.follows ? openings.take(chatId) : undefined;
   if (!context.valves.current.AUTO_TITLE) return;
-  if (opening) return writeTitle(context, live.saved, opening);
+  if (opening) {
+    // The Gateway is one process, and setting up the title's run would hold up the reply's first words.
+    await live.until(() => live.ended || hasContent(live.reply), context.closing);
+    return writeTitle(context, live.saved, opening);
+  }
   if (turn.history.some(({ role, text }) => role === 'assistant' && text.trim())) return;
 
   openings.ask(sessionKey, quote(turn.text));
