@@ -139,7 +139,8 @@ export function readValves(raw: Record<string, unknown>, lastGood: Record<string
   for (const { name, schema, initial } of VALVE_FIELDS) {
     const typed = raw[name] ?? initial;
     const remedy = schema.safeParse(typed).error?.issues[0]?.message;
-    good[name] = remedy === undefined ? typed : (lastGood[name] ?? initial);
+    // A value that was good under an older version may no longer be.
+    good[name] = [typed, lastGood[name], initial].find((value) => schema.safeParse(value).success);
     if (remedy !== undefined) {
       problems.push(`The valve ${name} is not valid, so its last good value applies. ${remedy}.`);
     }

@@ -113,3 +113,7 @@ test.each([
 ])('a %s account with OWNER_USERS %j is an owner: %s', (role, OWNER_USERS, expected) => {
   expect(isOwner({ id: 'ID-1', email: 'Ann@Example.com', role }, readValves({ OWNER_USERS }).valves)).toBe(expected);
 });
+
+test('a last good value that this version refuses gives way to the default', () => {
+  expect(readValves({ MAX_MODELS: 500 }, { MAX_MODELS: 500 }).valves.MAX_MODELS).toBe(30);
+});
