@@ -1,8 +1,12 @@
 import { type Confinement, confinementOf, readRoster } from '../gateway/confinement.ts';
+import { agentIdOf } from '../gateway/session-key.ts';
 import { reasonOf } from '../log.ts';
 import type { User } from '../openwebui/names.ts';
 import { agentOf, guestsCommand, isOwner } from '../settings/owners.ts';
+import type { LiveValves } from '../settings/valves.ts';
+import type { ChatStore } from '../store/chats.ts';
 import { type Fact, fact } from '../store/facts.ts';
+import type { PromptStore } from '../store/prompts.ts';
 import { isAgentEntry } from './catalog.ts';
 import type { ChatContext } from './context.ts';
 import { TurnRefusal } from './turn.ts';
@@ -40,12 +44,25 @@ export async function seatFor(
   );
 }
 
+/** The session is a guest's, or whoever sent its latest turn is no owner any more. */
+export function servesGuest(
+  {
+    chatStore,
+    prompts,
+    valves,
+  }: { chatStore: Pick<ChatStore, 'isGuests'>; prompts: Pick<PromptStore, 'senderOf'>; valves: LiveValves },
+  sessionKey: string,
+): boolean {
+  const sender = prompts.senderOf(sessionKey);
+  return chatStore.isGuests(sessionKey) || (sender !== undefined && !isOwner(sender, valves.current));
+}
+
 /** As of the last turn that a guest sent to this agent. */
 const knownConfinement = ({ database }: ChatContext, agentId: string): Fact<Confinement | null> =>
   fact(database, `confinement:${agentId}`);
 
 export const guestWorkspace = (context: ChatContext, sessionKey: string): string | undefined =>
-  knownConfinement(context, sessionKey.split(':')[1] ?? '').get()?.workspace;
+  knownConfinement(context, agentIdOf(sessionKey)).get()?.workspace;
 
 /** While the Gateway is away the last answer stands, so that a guest's turn waits for it like any other. */
 async function currentConfinement(context: ChatContext, agentId: string): Promise<Confinement | null> {

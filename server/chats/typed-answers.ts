@@ -1,7 +1,7 @@
 import { answerPrompt, declinePrompt } from '../gateway/prompts.ts';
 import { finalRefusal } from '../gateway/sessions.ts';
+import { answersIn } from '../reply/answers.ts';
 import { note } from '../reply/notes.ts';
-import { answersIn } from '../reply/questions.ts';
 import type { ChatContext } from './context.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { isCommand, type Turn } from './turn.ts';
@@ -32,7 +32,10 @@ export function meetQuestions({ prompts, turns }: ChatContext, saved: SavedReply
   return { ...saved, answers: { id: asked.id, withheld }, turn: withheld ? { ...turn, text: '' } : turn };
 }
 
-/** A withheld message stays in the chat. It keeps its place here, as the missed messages are counted from the end. */
+/**
+ * A withheld message stays in the chat, and so comes with every later turn. It is blanked before that turn is stored,
+ * and not with the other unanswered ones in `recap.ts`, so that the secret never reaches our store.
+ */
 export function withoutWithheld(history: Turn['history']): Turn['history'] {
   const isNotice = (index: number): boolean =>
     history[index]?.role === 'assistant' && history[index].text.includes(WITHHELD);

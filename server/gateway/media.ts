@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type GatewayLink, isRefusal } from './link.ts';
+import { agentIdOf } from './session-key.ts';
 import { lenient } from './session-row.ts';
 
 const modelsSchema = z.object({
@@ -13,11 +14,9 @@ const modelsSchema = z.object({
   ),
 });
 
-const agentOf = (sessionKey: string): string => sessionKey.split(':')[1] ?? '';
-
 /** Where the Gateway serves a file that it has not stored. Only for a path that the session's own agent named. */
 export function unstoredFileAddress(sessionKey: string, path: string): string {
-  const query = new URLSearchParams({ source: path, sessionKey, agentId: agentOf(sessionKey) });
+  const query = new URLSearchParams({ source: path, sessionKey, agentId: agentIdOf(sessionKey) });
   return `/__openclaw__/assistant-media?${query}`;
 }
 
@@ -28,7 +27,7 @@ export async function isBlind(
   model: string | null,
 ): Promise<boolean> {
   const { models } = await link
-    .request('models.list', { agentId: agentOf(sessionKey), includeDetails: true }, modelsSchema)
+    .request('models.list', { agentId: agentIdOf(sessionKey), includeDetails: true }, modelsSchema)
     .catch((error: unknown) => (isRefusal(error) ? { models: [] } : Promise.reject(error)));
   const entry = models.find(({ provider, id, tags }) =>
     model ? `${provider}/${id}` === model : tags?.includes('default'),

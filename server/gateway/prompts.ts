@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type Answers, type Question, questionsSchema } from '../reply/questions.ts';
+import type { Answers } from '../reply/answers.ts';
+import { type Question, questionsSchema } from '../reply/questions.ts';
 import type { GatewayLink } from './link.ts';
 import { lenient, maybeText } from './session-row.ts';
 

@@ -7,6 +7,9 @@ import { rowsOfPage } from './transcript.ts';
 
 type Link = Pick<GatewayLink, 'request'>;
 
+/** Bounds a walk from a sub-agent up to its chat. The Gateway allows five levels. */
+export const DEEPEST_NESTING = 10;
+
 const PAGE = 200;
 const TASK_MARK = '[Subagent Task]\n';
 const TASK_CLOSING = /\n+Begin\. Execute the assigned task to completion\.\s*$/;

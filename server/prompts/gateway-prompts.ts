@@ -1,15 +1,13 @@
 import type { ChatContext } from '../chats/context.ts';
+import { servesGuest } from '../chats/guests.ts';
 import { readAutomation } from '../gateway/automations.ts';
+import { keepRead } from '../gateway/keep-read.ts';
 import { declinePrompt, type GatewayPrompt, parsePromptPush, pendingPrompts } from '../gateway/prompts.ts';
+import { DEEPEST_NESTING } from '../gateway/subagents.ts';
 import { reasonOf } from '../log.ts';
 import { API_CHAT_PREFIX, isSavedChat } from '../openwebui/names.ts';
 import { subagentName } from '../reply/card.ts';
-import { isOwner } from '../settings/owners.ts';
-import { keepRead } from '../status/feed.ts';
 import type { PromptPlace } from '../store/prompts.ts';
-
-/** The Gateway allows five levels. */
-const MOST_ANCESTORS = 10;
 
 /** Keeps the store in step with what the Gateway's runs wait for. `tell` puts a note into a session's running reply. */
 export function followGatewayPrompts(context: ChatContext, tell: (sessionKey: string, text: string) => void): void {
@@ -83,7 +81,7 @@ async function placeOf(context: ChatContext, prompt: GatewayPrompt): Promise<Pro
     const automation = await readAutomation(link, prompt.automationId);
     [key, asker] = [automation.sessionKey, `Automation: ${automation.name}`];
   }
-  for (let depth = 0; key && depth < MOST_ANCESTORS; depth += 1) {
+  for (let depth = 0; key && depth < DEEPEST_NESTING; depth += 1) {
     const session = chatStore.session(key);
     if (session)
       return { chatId: session.chatId, sessionKey: key, userId: prompts.senderOf(key)?.id ?? session.ownerId, asker };
@@ -95,16 +93,10 @@ async function placeOf(context: ChatContext, prompt: GatewayPrompt): Promise<Pro
 }
 
 /** Why nobody could ever answer, in words for the chat. */
-function obstacleTo(
-  { chatStore, prompts, valves }: ChatContext,
-  { kind }: GatewayPrompt,
-  place: PromptPlace,
-): string | undefined {
+function obstacleTo(context: ChatContext, { kind }: GatewayPrompt, place: PromptPlace): string | undefined {
   if (place.chatId.startsWith(API_CHAT_PREFIX)) return 'A call of the API cannot be asked anything.';
   if (kind === 'question') return undefined;
   const declined = kind === 'approval' ? 'A request for approval was denied' : 'A request for a secret was cancelled';
-  const sender = prompts.senderOf(place.sessionKey);
-  if (chatStore.isGuests(place.sessionKey) || (sender && !isOwner(sender, valves.current)))
-    return `${declined}: only the agent's owners may answer one.`;
+  if (servesGuest(context, place.sessionKey)) return `${declined}: only the agent's owners may answer one.`;
   return isSavedChat(place.chatId) ? undefined : `${declined}: a temporary chat cannot show one. Use a saved chat.`;
 }

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
 import { withoutCommands } from '../gateway/plain-text.ts';
+import { agentIdOf } from '../gateway/session-key.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import { type TurnRequest, turnRequestSchema } from '../openwebui/turn-request.ts';
+import { type Answers, answerText } from '../reply/answers.ts';
 import { note } from '../reply/notes.ts';
 import { splitAtMarker } from '../reply/question-marker.ts';
-import { type Answers, answerText } from '../reply/questions.ts';
 import { shownText } from '../reply/shown-text.ts';
 import type { MarkedPrompt, PromptPlace } from '../store/prompts.ts';
 
@@ -74,7 +74,7 @@ function requestFor(
   const { chatId, sessionKey, messageId, settings } = prompt;
   const asked = turns.get(sessionKey, prompt.id);
   const inUse = chatStore.session(sessionKey)?.model;
-  const current = catalog.models.find((one) => one.model === inUse && sessionKey.startsWith(`agent:${one.agentId}:`));
+  const current = catalog.models.find((one) => one.model === inUse && one.agentId === agentIdOf(sessionKey));
   const request = turnRequestSchema.parse({
     ...{ task_id: randomUUID(), chat_id: chatId, message_id: messageId, assistant_message_id: messageId },
     ...{ user, stream: true, history: [], valves: {} },

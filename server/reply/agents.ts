@@ -1,4 +1,5 @@
-import { subagentName, textField } from './card.ts';
+import { subagentName } from './card.ts';
+import { textField } from './json.ts';
 import type { Reply, ToolPart } from './reply.ts';
 import { isTool } from './tools.ts';
 

@@ -1,3 +1,4 @@
+import { parseJson, textField } from './json.ts';
 import type { ToolPart } from './reply.ts';
 import { cut, MOST_RESULT_CHARACTERS } from './tools.ts';
 
@@ -57,19 +58,6 @@ export function spawnOf(tool: ToolPart): { name: string; task: string; childSess
     childSessionKey: started ? textField(result, 'childSessionKey') : undefined,
     refusal: tool.result && !started ? (textField(result, 'error') ?? tool.result.text) : undefined,
   };
-}
-
-export function textField(value: unknown, name: string): string | undefined {
-  const field: unknown = typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined;
-  return typeof field === 'string' ? field : undefined;
-}
-
-function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
 }
 
 function plainCard({ name, args, progress, result }: ToolPart): Card {

@@ -1,3 +1,4 @@
+import { parseJson } from './json.ts';
 import { distinct, type Option, openQuestion, type Question, questionsIn } from './questions.ts';
 
 /** `secret`: it asks for something that must not be typed into a chat. */
@@ -61,11 +62,7 @@ function parseQuestions(body: string): Question[] {
 }
 
 function jsonIn(body: string): unknown {
-  try {
-    return /^[{`~]/.test(body) && JSON.parse(body.slice(body.indexOf('{'), body.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
+  return /^[{`~]/.test(body) && parseJson(body.slice(body.indexOf('{'), body.lastIndexOf('}') + 1));
 }
 
 function proseQuestion(body: string): Question {

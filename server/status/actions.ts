@@ -1,3 +1,4 @@
+import { servesGuest } from '../chats/guests.ts';
 import { pauseAutomation, removeAutomation, runAutomation } from '../gateway/automations.ts';
 import { stopJob } from '../gateway/jobs.ts';
 import { setPermissionMode } from '../gateway/permissions.ts';
@@ -44,15 +45,12 @@ async function actAsOwner(sources: Sources, chat: OwnChat, action: OwnerAction):
   switch (action.name) {
     case 'compact':
       return compact(sources, chat);
-    case 'set-permissions': {
+    case 'set-permissions':
       // In a shared chat, the latest session can be a guest's.
-      const sender = sources.prompts.senderOf(chat.sessionKey);
-      if (sources.chatStore.isGuests(chat.sessionKey) || (sender && !isOwner(sender, sources.valves.current)))
-        throw new Refusal("A guest's permissions cannot be changed.");
+      if (servesGuest(sources, chat.sessionKey)) throw new Refusal("A guest's permissions cannot be changed.");
       await setPermissionMode(link, chat.sessionKey, action.mode);
       await readSession(sources, chat);
       return;
-    }
     case 'change-goal':
       await changeGoal(link, chat.sessionKey, action.goalId, action.change);
       await readSession(sources, chat);

@@ -1,11 +1,12 @@
 import { type Automation, automationsOf } from '../gateway/automations.ts';
 import { type Job, jobsOf, pushesJobs } from '../gateway/jobs.ts';
+import { keepRead } from '../gateway/keep-read.ts';
 import { reasonOf } from '../log.ts';
 import { cut } from '../reply/tools.ts';
 import type { ChatRecord, Shelf } from '../store/chat-records.ts';
 import { agentsOf } from './agents.ts';
 import { firstStep } from './command-step.ts';
-import { type Feed, keepRead, onRecords, onSettled } from './feed.ts';
+import { type Feed, onRecords, onSettled } from './feed.ts';
 import type { Records } from './records.ts';
 import type { OwnChat, Sources } from './sources.ts';
 import type { BackgroundItem, BackgroundView, JobView } from './views.ts';

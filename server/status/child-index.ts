@@ -1,6 +1,6 @@
 import type { Push } from '../gateway/pushes.ts';
 import { isBusy, type SessionRow } from '../gateway/session-row.ts';
-import { isTask, taskOf } from '../gateway/subagents.ts';
+import { DEEPEST_NESTING, isTask, taskOf } from '../gateway/subagents.ts';
 import { subagentName } from '../reply/card.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
@@ -14,8 +14,6 @@ type Index = Pick<Sources, 'records' | 'chats'>;
 
 const MOST_LINE_CHARACTERS = 400;
 const MOST_TASK_CHARACTERS = 50_000;
-/** The Gateway allows five levels. */
-const MOST_ANCESTORS = 10;
 const ENDINGS = new Map<string | undefined, SubagentState>([
   ['done', 'done'],
   ['failed', 'failed'],
@@ -118,7 +116,7 @@ export async function checkChild(sources: Sources, chatId: string, key: string):
 /** Throws unless the session descends from the chat. */
 export async function proveChild(sources: Sources, chatId: string, key: string): Promise<SubagentRecord> {
   const line: SessionRow[] = [];
-  for (let next: string | undefined = key; next && !chatAbove(sources, next) && line.length < MOST_ANCESTORS; ) {
+  for (let next: string | undefined = key; next && !chatAbove(sources, next) && line.length < DEEPEST_NESTING; ) {
     const row: SessionRow | undefined = await sources.sessions.describe(next);
     if (row) line.unshift(row);
     else if (next === key) recordChildRemoval(sources.records, chatId, key);

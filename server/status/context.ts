@@ -1,10 +1,9 @@
 import type { Row } from '../gateway/rows.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
-import { rateLimitsOf } from '../gateway/usage.ts';
-import { type Feed, followRecords, keepRead, onSettled } from './feed.ts';
+import { type Feed, followRecords } from './feed.ts';
 import type { Records } from './records.ts';
 import type { OwnChat, Sources } from './sources.ts';
-import type { ContextView, Views } from './views.ts';
+import type { ContextView } from './views.ts';
 
 const NO_SESSION: ContextView = { used: undefined, window: undefined, model: undefined, goal: undefined };
 
@@ -72,18 +71,4 @@ export function watchContext(sources: Sources, chat: OwnChat, feed: Feed<Context
     read: () => readSession(sources, chat),
     view: () => contextView(sources.records, chat) ?? NO_SESSION,
   });
-}
-
-/** The Gateway pushes no rate limits. They change when a run has spent some. */
-export function watchLimits(sources: Sources, chat: OwnChat, feed: Feed<Views['limits']>): void {
-  const readAgain = keepRead(sources.link, feed, async () => {
-    const provider = readSession(sources, chat).then((row) => row?.modelProvider);
-    const reported = await rateLimitsOf(sources.link, provider);
-    const name = await provider;
-    if (name && reported) sources.lastLimits.set(name, reported);
-    // The Gateway can report nothing during a run.
-    const last = name && sources.chats.isBusy(chat.sessionKey) ? sources.lastLimits.get(name) : undefined;
-    feed.publish({ limits: reported ?? last });
-  });
-  onSettled(sources, (key) => key === chat.sessionKey, feed.signal, readAgain);
 }

@@ -1,8 +1,9 @@
+import { keepRead } from '../gateway/keep-read.ts';
 import { isRefusal } from '../gateway/link.ts';
 import { type Spend, spendOf } from '../gateway/usage.ts';
 import { updateChild } from './child-index.ts';
 import { turnsOf } from './context.ts';
-import { type Feed, keepRead, onRecords, onSettled } from './feed.ts';
+import { type Feed, onRecords, onSettled } from './feed.ts';
 import type { SubagentRecord } from './records.ts';
 import type { OwnChat, Sources } from './sources.ts';
 import { nameOf } from './subagents.ts';

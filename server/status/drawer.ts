@@ -1,11 +1,13 @@
+import { keepRead } from '../gateway/keep-read.ts';
 import type { Push } from '../gateway/pushes.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import { recentChildrenOf, rowAt, taskOf } from '../gateway/subagents.ts';
 import type { Transcript } from '../gateway/transcript.ts';
+import { listen } from '../listen.ts';
 import { proveChild, recordChildRemoval, recordChildRow, recordTask } from './child-index.ts';
 import { type ChildRun, withPush, withTranscript } from './child-run.ts';
 import { controlUiUrl } from './control-ui.ts';
-import { type Feed, keepRead, listen, onRecords, onSettled } from './feed.ts';
+import { type Feed, onRecords, onSettled } from './feed.ts';
 import type { Sources } from './sources.ts';
 import { sharedSteps, stepsOf } from './steps.ts';
 import { subagentView } from './subagents.ts';

@@ -1,54 +1,11 @@
-import type { GatewayLink } from '../gateway/link.ts';
+import { keepRead } from '../gateway/keep-read.ts';
 import type { Push } from '../gateway/pushes.ts';
 import { isBusy } from '../gateway/session-row.ts';
+import { listen } from '../listen.ts';
 import type { OwnChat, Sources } from './sources.ts';
 
 /** One watch of one page. Once `signal` aborts, nothing more is read or sent for it. */
 export type Feed<View> = { signal: AbortSignal; publish(view: View): void; fail(error: unknown): void };
-
-type Emitter<Name, Listener> = Record<'on' | 'off', (name: Name, listener: Listener) => unknown>;
-
-export function listen<const Name, Listener>(
-  signal: AbortSignal,
-  emitter: NoInfer<Emitter<Name, Listener>>,
-  name: Name,
-  listener: Listener,
-): void {
-  emitter.on(name, listener);
-  signal.addEventListener('abort', () => emitter.off(name, listener));
-}
-
-/** Calls `listener` whenever pushes may have been missed. */
-export function afterGaps(link: GatewayLink, signal: AbortSignal, listener: () => void): void {
-  listen(signal, link, 'gap', listener);
-  listen(signal, link, 'state', (): void => {
-    if (link.state.up) listener();
-  });
-}
-
-/** Reads now, after every gap, and when the returned function is called. Calls during a read make one more read. */
-export function keepRead(
-  link: GatewayLink,
-  { signal, fail }: Pick<Feed<never>, 'signal' | 'fail'>,
-  read: () => Promise<void>,
-): () => void {
-  let [reading, wanted] = [false, false];
-  async function work(): Promise<void> {
-    reading = true;
-    while (wanted && !signal.aborted) {
-      wanted = false;
-      await read().catch(fail);
-    }
-    reading = false;
-  }
-  function readAgain(): void {
-    wanted = true;
-    if (!reading) void work();
-  }
-  afterGaps(link, signal, readAgain);
-  readAgain();
-  return readAgain;
-}
 
 export function onRecords({ records }: Sources, chatId: string, signal: AbortSignal, listener: () => void): void {
   listen(signal, records.all, 'change', (changed: string): void => {

@@ -1,11 +1,12 @@
 import { parseAutomationPush } from '../gateway/automations.ts';
 import { parseJobPush } from '../gateway/jobs.ts';
+import { keepRead } from '../gateway/keep-read.ts';
 import type { Push } from '../gateway/pushes.ts';
+import { listen } from '../listen.ts';
 import { reasonOf } from '../log.ts';
 import { readAutomations, readJobs, recordAutomation, recordJob } from './background.ts';
 import { checkChild, recordChildPush } from './child-index.ts';
 import { recordSession, recordTurn } from './context.ts';
-import { keepRead, listen } from './feed.ts';
 import { replyRecorder } from './reply-records.ts';
 import { type ReplyChange, type Sources, savedChatOf } from './sources.ts';
 

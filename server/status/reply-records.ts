@@ -1,5 +1,6 @@
 import { inProcessAgentOf } from '../reply/agents.ts';
-import { cardOf, SPAWN_TOOL, spawnOf, textField } from '../reply/card.ts';
+import { cardOf, SPAWN_TOOL, spawnOf } from '../reply/card.ts';
+import { textField } from '../reply/json.ts';
 import type { Reply, ToolPart } from '../reply/reply.ts';
 import { cut, isTool } from '../reply/tools.ts';
 import { recordTask, updateChild } from './child-index.ts';

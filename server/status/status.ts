@@ -1,7 +1,7 @@
+import { listen } from '../listen.ts';
 import type { User } from '../openwebui/names.ts';
 import type { ServerMessage } from '../routes/live-messages.ts';
 import type { Database } from '../store/database.ts';
-import { listen } from './feed.ts';
 import { keepRecords } from './recorder.ts';
 import { openRecords } from './records.ts';
 import type { Sources } from './sources.ts';

@@ -1,10 +1,11 @@
+import { keepRead } from '../gateway/keep-read.ts';
 import { allChildrenOf, previewsOf, recentChildrenOf } from '../gateway/subagents.ts';
 import { reasonOf } from '../log.ts';
 import { subagentName } from '../reply/card.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { asLine, checkChild, recordChildRow, updateChild } from './child-index.ts';
 import { readSession } from './context.ts';
-import { type Feed, followRecords, keepRead } from './feed.ts';
+import { type Feed, followRecords } from './feed.ts';
 import type { SubagentRecord } from './records.ts';
 import type { OwnChat, Sources } from './sources.ts';
 import type { SubagentView, Views } from './views.ts';

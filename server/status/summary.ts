@@ -1,11 +1,12 @@
 import { type CatalogModel, isAgentEntry } from '../chats/catalog.ts';
+import { listen } from '../listen.ts';
 import type { User } from '../openwebui/names.ts';
 import { isOwner } from '../settings/owners.ts';
 import { agentsOf } from './agents.ts';
 import { backgroundOf } from './background.ts';
 import { contextView } from './context.ts';
 import { controlUiUrl } from './control-ui.ts';
-import { type Feed, listen, onRecords } from './feed.ts';
+import { type Feed, onRecords } from './feed.ts';
 import type { OwnChat, ReplyChange, Sources } from './sources.ts';
 import type { ChatView, PageView } from './views.ts';
 

@@ -15,7 +15,7 @@ function wholeOutput({ result, progress = '' }: ToolPart): string {
   return text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf(' '), 0));
 }
 
-export function controlLinkIn(pattern: Pattern, tool: ToolPart): string | undefined {
+function controlLinkIn(pattern: Pattern, tool: ToolPart): string | undefined {
   const output = wholeOutput(tool);
   const found = output && pattern.find(output);
   return found && PLAIN_ADDRESS.test(found) && URL.canParse(found) ? found : undefined;

@@ -1,4 +1,4 @@
-import { textField } from '../../reply/card.ts';
+import { textField } from '../../reply/json.ts';
 import type { ToolPart } from '../../reply/reply.ts';
 import { isListed } from '../../settings/owners.ts';
 import type { LiveValves, Pattern } from '../../settings/valves.ts';
@@ -10,7 +10,7 @@ import { watchTools } from './watch-tools.ts';
 const PLAIN_ID = /^[\w-]{1,128}$/;
 const MOST_COMMANDS = 500;
 
-export function matchesCall(pattern: Pattern, { name, args }: Pick<ToolPart, 'name' | 'args'>): boolean {
+function matchesCall(pattern: Pattern, { name, args }: Pick<ToolPart, 'name' | 'args'>): boolean {
   const commands = [...new Set(commandsIn(textField(args, 'command') ?? ''))].slice(0, MOST_COMMANDS);
   return [name, ...commands].some((text) => pattern.find(text) !== undefined);
 }

@@ -10,7 +10,7 @@ import { idFrom } from '../turn.ts';
 type Dependencies = Pick<ChatContext, 'link' | 'host' | 'valves' | 'database' | 'log' | 'closing'>;
 type Naming = Pick<Valves, 'SLASH_COMMANDS_EXCLUDE' | 'PROMPT_PREFIX'>;
 
-export function promptsFor(commands: Command[], { SLASH_COMMANDS_EXCLUDE, PROMPT_PREFIX }: Naming): Prompt[] {
+function promptsFor(commands: Command[], { SLASH_COMMANDS_EXCLUDE, PROMPT_PREFIX }: Naming): Prompt[] {
   return commands
     .filter(({ name }, at) => commands.findIndex((other) => other.name === name) === at)
     .filter(({ name }) => !SLASH_COMMANDS_EXCLUDE.includes(name.toLowerCase()))

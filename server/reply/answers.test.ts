@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { answersIn, answerText, openQuestion } from './questions.ts';
+import { answersIn, answerText } from './answers.ts';
+import { openQuestion } from './questions.ts';
 
 const choice = (header: string, labels: string[], multiple = false) => ({
   ...openQuestion('Which?'),
