@@ -14,6 +14,7 @@ import { followModels } from './host/models.ts';
 import { addPageStyles } from './host/mount.tsx';
 import { followPage } from './host/page-state.ts';
 import { followServer } from './live/state.ts';
+import { followUpgrades } from './live/upgrades.ts';
 
 const features: ((signal: AbortSignal) => void)[] = [
   wrapFetch,
@@ -21,6 +22,7 @@ const features: ((signal: AbortSignal) => void)[] = [
   followPage,
   followModels,
   followServer,
+  followUpgrades,
   stopIntent,
   autoSend,
   thinkingChip,

@@ -1,0 +1,20 @@
+import { effect } from '@preact/signals';
+import { report } from '../host/guarded.ts';
+import { connection } from './socket.ts';
+
+/** The server fills it in. */
+const BUILD = '__CLAW_BUILD__';
+
+async function loadServersBuild(): Promise<void> {
+  const build: unknown = await (await fetch('/claw/build')).json();
+  // In a folder of its own, because its chunks import "./page.js", and must not get this copy.
+  if (build !== BUILD) await import(/* @vite-ignore */ `/claw/${build}/page.js`);
+}
+
+/** An upgraded server has none of this script's chunks, and may send other views. So its script takes over. */
+export function followUpgrades(signal: AbortSignal): void {
+  const stop = effect(() => {
+    if (connection.value === 'open') loadServersBuild().catch(report);
+  });
+  signal.addEventListener('abort', stop);
+}
