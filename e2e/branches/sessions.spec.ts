@@ -1,24 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from '../support/index.ts';
-import type { OwuiHandle } from '../support/owui.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { Driver, factsIn, OUT_OF_STEP, scriptTool, test } from './driver.ts';
+import { importChat } from './import-chat.ts';
 
 type Described = { session: { sessionId: string } | null };
-
-/** Imports a chat whose replies came from `model`, and gives its id. */
-async function importChat(owui: OwuiHandle, model: string, facts: string[]): Promise<string> {
-  const ids = facts.map(() => randomUUID());
-  const messages = facts.map((fact, index) => ({
-    ...{ id: ids[index], parentId: ids[index - 1] ?? null, childrenIds: ids.slice(index + 1, index + 2) },
-    ...(index % 2 ? { role: 'assistant', model, done: true } : { role: 'user', models: [model] }),
-    ...{ content: `fact-${fact}`, timestamp: 1_700_000_000 + index },
-  }));
-  const history = { currentId: ids.at(-1), messages: Object.fromEntries(messages.map((one) => [one.id, one])) };
-  const chat = { title: 'Imported', models: ['openclaw.default'], history, messages };
-  const [imported] = await owui.request<{ id: string }[]>('POST', '/api/v1/chats/import', { chats: [{ chat }] });
-  return imported?.id ?? '';
-}
 
 test("a clone or fork of one's own chat keeps tool results, and another user's gets text", async ({
   driver,

@@ -36,7 +36,7 @@ export async function align(
   if (follows === undefined) return turns.head(sessionKey) ? IN_STEP : { unseen: ALL, outOfStep: false };
 
   if (!session && follows) await forkOrigin(context, saved, follows);
-  else if (session && isInherited(context, session)) await adoptSession(context, saved, follows);
+  else if (session && isInherited(context, session)) await adoptSession(context, saved, follows, session);
 
   const meeting = await findMeeting(context, saved, follows);
   const sinceReset = messagesSinceReset(turn);

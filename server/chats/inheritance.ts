@@ -1,3 +1,4 @@
+import type { SessionRow } from '../gateway/session-row.ts';
 import { finalRefusal } from '../gateway/sessions.ts';
 import { MOST_ANCESTORS } from '../openwebui/messages.ts';
 import type { ChatContext } from './context.ts';
@@ -35,8 +36,16 @@ export async function forkOrigin(context: ChatContext, saved: SavedReply, follow
 }
 
 /** A session that was in use before we knew its chat is taken to hold the chat up to its last reply. */
-export async function adoptSession(context: ChatContext, saved: SavedReply, follows: string | null): Promise<void> {
-  const { turns, messages } = context;
+export async function adoptSession(
+  context: ChatContext,
+  saved: SavedReply,
+  follows: string | null,
+  session: SessionRow,
+): Promise<void> {
+  const { turns, messages, chatStore } = context;
+  // Or the session would keep a model that was picked back then, while the picker shows Default.
+  if (session.modelOverrideSource === 'user')
+    chatStore.setModel(session.key, `${session.modelProvider}/${session.model}`);
   const replacing = saved.turn?.kind === 'message' && (await readChat(saved, false, () => messages.replaces(saved)));
   const held = follows && !replacing ? await ancestorsInChat(context, saved, follows) : [];
   const heldIds = held.map(({ id }) => id);
