@@ -1,6 +1,5 @@
-import { networkInterfaces } from 'node:os';
 import { READY, test } from './cli/command.ts';
-import { relayToGateway } from './cli/gateway-relay.ts';
+import { outerAddress, relayToGateway } from './cli/gateway-relay.ts';
 import { defaultAnswer, expect } from './support/index.ts';
 
 const SERVING = 'Connected to Open WebUI';
@@ -37,11 +36,8 @@ test('an unpaired server shows the approve command, and connects once approved',
   chat,
   gateway,
 }) => {
-  // The Gateway pairs anything from loopback silently.
-  const own = Object.values(networkInterfaces()).flat();
-  const localAddress = own.find((candidate) => candidate?.family === 'IPv4' && !candidate.internal)?.address;
-  test.skip(!localAddress, 'This machine has no address but loopback.');
-  using relay = await relayToGateway(stack.gateway.url, { localAddress });
+  test.skip(!outerAddress, 'This machine has no address but loopback.');
+  using relay = await relayToGateway(stack.gateway.url, { localAddress: outerAddress });
   await stack.stop('server');
   const start = claw.run({ ...stack.server.env, STATE_DIR: claw.home, GATEWAY_URL: relay.url });
   const approve = /openclaw devices approve ([\da-f-]{36})/;

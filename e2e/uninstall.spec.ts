@@ -1,4 +1,5 @@
 import { test } from './cli/command.ts';
+import { clawOf } from './status/claw-page.ts';
 import { defaultAnswer, expect } from './support/index.ts';
 
 type Row = { id: string };
@@ -7,6 +8,7 @@ test('uninstall removes what is ours and no chat, and a start installs again', a
   await chat.open();
   await chat.ask('Before');
   const id = await chat.id();
+  await expect(clawOf(chat).button).toBeVisible();
   const ids = async (path: string) => (await owui.request<Row[]>('GET', path)).map((row) => row.id);
   const addPrompt = (command: string, meta: object) =>
     owui.request<Row>('POST', '/api/v1/prompts/create', {
@@ -38,6 +40,10 @@ test('uninstall removes what is ours and no chat, and a start installs again', a
       items: [{ id: theirs.id }],
     });
     expect(await (await owui.fetch('GET', '/static/loader.js')).text()).not.toContain('/claw/');
+    await chat.reload();
+    await expect(chat.userMessages).toContainText(['Before']);
+    await expect(chat.replies).toContainText([defaultAnswer]);
+    await expect(chat.page.locator('claw-ui')).toHaveCount(0);
   } finally {
     await owui.request('DELETE', `/api/v1/prompts/id/${theirs.id}/delete`);
     await owui.request('POST', '/api/v1/models/model/delete', preset);

@@ -7,7 +7,7 @@ import { root } from '../../bin/launcher/paths.js';
 import { test as base, expect } from '../support/index.ts';
 
 type Env = Record<string, string | undefined>;
-type RunOptions = { args?: string[]; terminal?: boolean };
+type RunOptions = { args?: string[]; terminal?: boolean; program?: string };
 
 const IN_A_TERMINAL = [
   'python3',
@@ -24,8 +24,8 @@ export class Command {
   #printed = '';
   #answeredUpTo = 0;
 
-  constructor(env: Env, { args = [], terminal = false }: RunOptions) {
-    const command = [process.execPath, join(root, 'dist/server/cli.js'), ...args];
+  constructor(env: Env, { args = [], terminal = false, program: cli = join(root, 'dist/server/cli.js') }: RunOptions) {
+    const command = [process.execPath, cli, ...args];
     const [program = '', ...rest] = terminal ? [...IN_A_TERMINAL, ...command] : command;
     this.#inTerminal = terminal;
     this.#child = spawn(program, rest, { env: { PATH: process.env.PATH, TERM: 'xterm', ...env } });

@@ -1,9 +1,15 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { WebSocket, WebSocketServer } from 'ws';
 import { loopback } from '../stack/ports.ts';
 
 type RelayOptions = { localAddress?: string; rewrite?(frame: string): string };
+
+/** The Gateway pairs anything from loopback silently. */
+export const outerAddress = Object.values(networkInterfaces())
+  .flat()
+  .find((candidate) => candidate?.family === 'IPv4' && !candidate.internal)?.address;
 
 /** A hop in front of the real Gateway that can come from another of this machine's addresses, or edit our frames. */
 export async function relayToGateway(gatewayUrl: string, { localAddress, rewrite = String }: RelayOptions) {

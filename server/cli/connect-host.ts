@@ -1,18 +1,21 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { App } from '../app.ts';
-import type { Log } from '../log.ts';
+import { type Log, reasonOf } from '../log.ts';
 import { AdminApi } from '../openwebui/admin-api.ts';
+import { areStored, INSTALL, internalsFault, originalFault, workersFault } from '../openwebui/diagnosis.ts';
 import { functionSet } from '../openwebui/function-source.ts';
-import { HostError } from '../openwebui/host.ts';
+import { HostError, type HostHello } from '../openwebui/host.ts';
 import { install } from '../openwebui/installer.ts';
-import { helloIfInstalled, internalsFault, isCurrent, SEVERAL_WORKERS, wayBackFault } from './host-checks.ts';
+import { hasInstalled, helloIfInstalled, SEVERAL_WORKERS, wayBackFault } from './host-checks.ts';
 import type { Setup } from './setup.ts';
 import { signIn, signInFault } from './sign-in.ts';
 
 const RETRY_MS = 400;
+/** A person has to act first, which can take days. */
+const RETRY_FOR_ADMIN_MS = 5000;
 
 /** Repeats a step while Open WebUI is not there for it: a host that is down has no way to tell us that it is back. */
-async function waitOut<Result>(log: Log, step: () => Promise<Result>): Promise<Result> {
+async function waitOut<Result>(log: Log, step: () => Promise<Result>, retryMs = RETRY_MS): Promise<Result> {
   let previous: string | undefined;
   let reported: string | undefined;
   for (;;) {
@@ -26,7 +29,7 @@ async function waitOut<Result>(log: Log, step: () => Promise<Result>): Promise<R
         log.warn(`${error.message} Waiting ...`);
       }
       previous = error.message;
-      await delay(RETRY_MS);
+      await delay(retryMs);
     }
   }
 }
@@ -37,27 +40,43 @@ export async function connectHost(setup: Setup, app: Pick<App, 'host' | 'hostIsB
   const functions = functionSet(setup);
   let admin: AdminApi | undefined;
 
-  await waitOut(log, async () => {
+  /** Resolves to false if that failed, and the Pipe from an earlier install may still work. */
+  async function installIfNeeded(): Promise<boolean> {
     const about = await new AdminApi(host.baseUrl).about();
     const fault = signInFault(about, setup);
     if (fault) throw new Error(fault);
-    if (isCurrent(await helloIfInstalled(host), functions.fingerprint)) return;
-    admin ??= await signIn(setup, about, "install or update Claw's two functions");
-    await install(admin, functions);
-    log.info(`Installed the functions in Open WebUI ${about.version}.`);
-  });
-
-  const hello = await waitOut(log, async () => {
     const answer = await helloIfInstalled(host);
-    if (!isCurrent(answer, functions.fingerprint)) {
+    if (answer && areStored(answer, functions)) return true;
+    try {
+      admin ??= await signIn(setup, about, "install or update Claw's two functions");
+      await install(admin, functions);
+    } catch (error) {
+      if (error instanceof HostError || !hasInstalled(setup).get()) throw error;
+      log.warn(`${reasonOf(error)}\nMeanwhile Claw serves the functions as they are. ${INSTALL} to try again.`);
+      return false;
+    }
+    log.info(`Installed the functions in Open WebUI ${about.version}.`);
+    return true;
+  }
+
+  async function roundTrip(): Promise<HostHello> {
+    const answer = await helloIfInstalled(host);
+    if (answer?.fingerprint !== functions.fingerprint || !areStored(answer, functions)) {
       const remedy = `A proxy in front of Open WebUI must pass on /claw/. ${SEVERAL_WORKERS}`;
-      throw new HostError('absent', `The functions are installed, but do not answer. ${remedy}`);
+      throw new HostError(
+        'absent',
+        installed ? `The functions are installed, but do not answer. ${remedy}` : 'The functions need installing.',
+      );
     }
     const fault = await wayBackFault(host, setup.serverUrl);
     if (fault) throw new HostError('down', fault);
     await app.hostIsBack();
     return answer;
-  });
-  const fault = internalsFault(hello);
-  if (fault) log.warn(fault);
+  }
+
+  const installed = await waitOut(log, installIfNeeded);
+  const hello = await waitOut(log, roundTrip, installed ? RETRY_MS : RETRY_FOR_ADMIN_MS);
+  hasInstalled(setup).set(true);
+  for (const fault of [internalsFault(hello), workersFault([hello], functions.fingerprint), originalFault(hello)])
+    if (fault) log.warn(fault);
 }

@@ -61,7 +61,7 @@ async function setUp(setup: Setup, link: GatewayLink, valves: Valves, options: G
 /** Makes a confined agent for guests, after showing what that changes. */
 export async function guests(setup: Setup, options: GuestsOptions): Promise<void> {
   const hello = await helloIfInstalled(new Host(await setup.owuiBaseUrl(), setup.secret));
-  if (!hello) throw new Error('Claw\'s functions are not installed in Open WebUI. Start "claw-webui" first.');
+  if (!hello) throw new Error('Claw\'s functions do not answer. Start "claw-webui" first, or run "claw-webui doctor".');
   const link = await openLink(setup);
-  await setUp(setup, link, savedValves(hello, setup).valves, options).finally(() => link.stop());
+  await setUp(setup, link, savedValves(hello.valves, setup).valves, options).finally(() => link.stop());
 }

@@ -1,6 +1,6 @@
 import { type Host, HostError, type HostHello } from '../openwebui/host.ts';
 import { readValves } from '../settings/valve-schema.ts';
-import { fact } from '../store/facts.ts';
+import { type Fact, fact } from '../store/facts.ts';
 import type { Setup } from './setup.ts';
 
 /** The host function's answer, or undefined when Open WebUI answered in its place. */
@@ -12,20 +12,20 @@ export function helloIfInstalled(host: Host): Promise<HostHello | undefined> {
   });
 }
 
-export const isCurrent = (hello: HostHello | undefined, fingerprint: string): hello is HostHello =>
-  hello?.fingerprint === fingerprint && hello.pipe_active;
+/** Whether this STATE_DIR's functions have answered before, and were not uninstalled since. */
+export const hasInstalled = ({ database }: Setup): Fact<boolean> => fact(database, 'installed');
 
-/** The valves as the running server reads them. */
-export const savedValves = (hello: HostHello, { database }: Setup): ReturnType<typeof readValves> =>
-  readValves(hello.valves, fact<Record<string, unknown>>(database, 'valves').get());
+/** The valves as the running server reads them. Without `saved`, as it last knew them. */
+export function savedValves(
+  saved: HostHello['valves'] | undefined,
+  { database }: Setup,
+): ReturnType<typeof readValves> {
+  const lastGood = fact<Record<string, unknown>>(database, 'valves').get();
+  return readValves(saved ?? lastGood ?? {}, lastGood);
+}
 
 export const SEVERAL_WORKERS =
   'If Open WebUI runs several workers, restart it after each install, update or uninstall.';
-
-export function internalsFault({ missing }: HostHello): string | undefined {
-  if (missing.length === 0) return undefined;
-  return `This Open WebUI lacks ${missing.join(', ')}. Plain chat works, but features that need these do not. Update claw-webui, or use Open WebUI 0.12.4.`;
-}
 
 export async function wayBackFault(host: Host, serverUrl: string): Promise<string | undefined> {
   const reason = await host.callBack();

@@ -3,6 +3,7 @@ import { description, version } from '../../package.json' with { type: 'json' };
 import { readStartupSettings, STARTUP_FIELDS } from '../settings/startup.ts';
 import { doctor } from './doctor.ts';
 import { guests } from './guests.ts';
+import { install } from './install.ts';
 import { Setup } from './setup.ts';
 import { start } from './start.ts';
 import { Terminal } from './terminal.ts';
@@ -42,6 +43,10 @@ program
   .argument('[agent]', 'Create or confine this agent instead, for the valve USER_AGENTS')
   .option('--yes', 'Make the change without asking')
   .action((agent: string | undefined, { yes = false }: { yes?: boolean }) => guests(setup(), { agent, yes }));
+program
+  .command('install')
+  .description('Install, update or restore the two functions and keep their valves, also while the server runs')
+  .action(() => install(setup()));
 program
   .command('uninstall')
   .description('Remove the functions, models and prompts that were added to Open WebUI, and no chat')

@@ -12,7 +12,7 @@ export type Installation = { serverUrl: string; secret: string };
 /** The front matter key that says a function is ours. Its value is the fingerprint. */
 export const MARKER = 'claw_webui';
 
-/** In the order of installing: the host function comes last, so its fingerprint speaks for both. */
+/** In the order of installing: the host function needs the Pipe. */
 export const FUNCTIONS = [
   { id: PIPE_ID, entry: 'pipe', name: 'OpenClaw', description: "OpenClaw's models. Claw's settings are its valves." },
   {
@@ -42,6 +42,7 @@ function installedModule({ serverUrl, secret }: Installation, fingerprint: strin
     SECRET: secret,
     FINGERPRINT: fingerprint,
     PIPE_ID,
+    HOST_FUNCTION_ID,
     FORWARDED_EVENTS,
     HISTORY_CHARACTERS,
     FALLBACK_MODELS: [DEFAULT_MODEL],

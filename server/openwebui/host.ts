@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SECRET_HEADER, type User, userSchema } from './names.ts';
+import { HOST_FUNCTION_ID, ORIGINAL_PIPE_ID, PIPE_ID, SECRET_HEADER, type User, userSchema } from './names.ts';
 
 /**
  * - `down`: Open WebUI did not answer. Worth waiting for.
@@ -12,10 +12,13 @@ export type HostFault = 'down' | 'failed' | 'absent' | 'chat-gone' | 'message-go
 export class HostError extends Error {
   override readonly name = 'HostError';
   readonly fault: HostFault;
+  /** Of the answer, if there was one. */
+  readonly status: number | undefined;
 
-  constructor(fault: HostFault, message: string, options?: ErrorOptions) {
+  constructor(fault: HostFault, message: string, options?: ErrorOptions & { status?: number }) {
     super(message, options);
     this.fault = fault;
+    this.status = options?.status;
   }
 }
 
@@ -23,9 +26,15 @@ export const hasFault = (error: unknown, ...faults: HostFault[]): boolean =>
   error instanceof HostError && faults.includes(error.fault);
 
 const helloSchema = z.object({
+  /** Of the code that the answering worker runs, and of the code that it had when it started. */
   fingerprint: z.string(),
+  started_with: z.string().nullable(),
+  workers: z.number(),
   missing: z.array(z.string()),
-  pipe_active: z.boolean(),
+  functions: z.record(
+    z.string(),
+    z.object({ active: z.boolean(), digest: z.string(), manifest: z.record(z.string(), z.unknown()) }),
+  ),
   valves: z.record(z.string(), z.unknown()),
 });
 
@@ -56,7 +65,8 @@ export class Host {
     });
     if (response.ok) return response;
     const detail = (await response.text().catch(() => '')).slice(0, 200);
-    throw new HostError(faultOf(response.status, detail), `${operation} answered ${response.status}: ${detail}`);
+    const { status } = response;
+    throw new HostError(faultOf(status, detail), `${operation} answered ${status}: ${detail}`, { status });
   }
 
   async call<Result>(
@@ -74,7 +84,8 @@ export class Host {
   }
 
   hello(): Promise<HostHello> {
-    return this.call('hello', {}, helloSchema, AbortSignal.timeout(5000));
+    const input = { function_ids: [PIPE_ID, HOST_FUNCTION_ID, ORIGINAL_PIPE_ID] };
+    return this.call('hello', input, helloSchema, AbortSignal.timeout(5000));
   }
 
   /** Why Open WebUI cannot reach this server, or null when it can. */

@@ -4,20 +4,19 @@ import { PIPE_ID } from './names.ts';
 
 export type Removed = { functions: number; models: number; prompts: number };
 
-export const fingerprintOf = (stored: StoredFunction): unknown => stored.meta.manifest?.[MARKER];
-const isOurs = (stored: StoredFunction): boolean => fingerprintOf(stored) !== undefined;
+const isOurs = (stored: StoredFunction): boolean => stored.meta.manifest?.[MARKER] !== undefined;
 
 /** The functions that have one of our ids, whoever wrote them. */
-export async function functionsInOurPlace(admin: AdminApi): Promise<StoredFunction[]> {
+async function functionsInOurPlace(admin: AdminApi): Promise<StoredFunction[]> {
   return (await admin.functions()).filter((stored) => FUNCTIONS.some(({ id }) => id === stored.id));
 }
 
 /** Why we cannot install, if someone else's function has one of our ids. */
-export function clashAmong(stored: StoredFunction[]): string | undefined {
+function clashAmong(stored: StoredFunction[]): string | undefined {
   const foreign = stored.find((candidate) => !isOurs(candidate));
   return (
     foreign &&
-    `Open WebUI already has a function with the id "${foreign.id}" (${foreign.name}) that claw-webui did not write. Nothing was changed. Export it if you want to keep it, delete it in Admin Panel > Functions, and start again.`
+    `Open WebUI already has a function with the id "${foreign.id}" (${foreign.name}) that claw-webui did not write. Nothing was changed. Export it and note its valves if you want to keep them, delete it in Admin Panel > Functions, and start again.`
   );
 }
 
@@ -34,7 +33,7 @@ export async function install(admin: AdminApi, { functions }: FunctionSet): Prom
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Error(
-      `Open WebUI did not accept our functions: ${error.message}\nIt must be version 0.12.0 or later, with ENABLE_PLUGINS and ENABLE_FUNCTIONS left on. Its log has the details.`,
+      `Open WebUI did not accept our functions: ${error.message}\nIt must be version 0.12.0 or later, with ENABLE_PLUGINS and ENABLE_FUNCTIONS left on. If it is newer than this claw-webui, update claw-webui. Its log has the details.`,
     );
   }
 }

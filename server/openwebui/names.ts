@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 export const PIPE_ID = 'openclaw';
 export const HOST_FUNCTION_ID = 'openclaw_host';
+/** The Pipe of the Python project that came before this one, whose sessions have the same keys as ours. */
+export const ORIGINAL_PIPE_ID = 'openclaw_gateway';
 export const SECRET_HEADER = 'X-Claw-Secret';
 
 /** How much of a conversation's end travels with a turn, for a session that has not seen it. */

@@ -5,6 +5,7 @@ import type { Chats } from '../chats.ts';
 import type { ChatContext } from '../context.ts';
 import type { LiveReply } from '../live-reply.ts';
 import { offerControlLinks } from './control-link.ts';
+import { hostWarnings } from './host-warnings.ts';
 import { embedLiveView } from './live-view.ts';
 import { CommandPrompts } from './slash-commands.ts';
 import { nameChat } from './titles.ts';
@@ -30,6 +31,7 @@ export function addExtras(context: ChatContext, chats: Pick<Chats, 'on'>): Comma
   besideEachReply('offer a link', (live) => offerControlLinks(context.valves, marks, live));
   besideEachReply('name the chat', (live) => nameChat(context, openings, live));
   besideEachReply('warn of a bad valve', valveWarnings(context));
+  besideEachReply('warn of a fault in the host function', hostWarnings(context));
   besideEachReply('check the slash commands', () => prompts.checkIfDue());
   return prompts;
 }

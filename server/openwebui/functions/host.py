@@ -1,5 +1,7 @@
 """The Event function: mounts our routes in Open WebUI and forwards its events."""
 
+import contextlib
+import hashlib
 import hmac
 
 from starlette.applications import Starlette
@@ -10,7 +12,7 @@ from starlette.routing import Route, WebSocketRoute
 
 from .chat_reads import *  # noqa: F403
 from .files import *  # noqa: F403
-from .installed import FINGERPRINT, FORWARDED_EVENTS, PIPE_ID, SECRET
+from .installed import FINGERPRINT, FORWARDED_EVENTS, HOST_FUNCTION_ID, PIPE_ID, SECRET
 from .internals import MISSING_INTERNALS, OPERATIONS, internal, operation
 from .model_rows import get_function
 from .outlet import *  # noqa: F403
@@ -18,19 +20,30 @@ from .page_relay import recheck_sockets, relay_socket, serve_script
 from .prompts import *  # noqa: F403
 from .relay import SECRET_HEADER, UNREACHABLE, ask_server
 from .replies import *  # noqa: F403
-from .taps import ROUTE_NAME, report, serve_loader, tap_stop, tap_task_list
+from .taps import ROUTE_NAME, answer_without_us, report, serve_loader, tap_stop, tap_task_list
 from .titles import *  # noqa: F403
 
 get_valves = internal("models.functions", "Functions.get_function_valves_by_id")
+WORKERS = internal("env", "UVICORN_WORKERS")
 
 
 @operation
-async def hello(request: Request) -> dict:
-    pipe = await get_function(PIPE_ID)
+async def hello(request: Request, function_ids: list[str]) -> dict:
+    """What this worker runs, and what the database holds."""
+    rows = [row for function_id in function_ids if (row := await get_function(function_id))]
     return {
         "fingerprint": FINGERPRINT,
+        "started_with": getattr(request.app.state, "claw_started_with", None),
+        "workers": WORKERS if isinstance(WORKERS, int) else 1,
         "missing": MISSING_INTERNALS,
-        "pipe_active": bool(pipe and pipe.is_active),
+        "functions": {
+            row.id: {
+                "active": row.is_active,
+                "digest": hashlib.sha256(row.content.encode()).hexdigest(),
+                "manifest": row.meta.manifest or {},
+            }
+            for row in rows
+        },
         "valves": await get_valves(PIPE_ID) or {},
     }
 
@@ -54,11 +67,21 @@ async def run_operation(request: Request) -> Response:
     return result if isinstance(result, Response) else JSONResponse(result)
 
 
+async def serve_loader_or_leave(request: Request) -> Response:
+    """No event tells us that this function was deleted, or switched off through another worker."""
+    with contextlib.suppress(HTTPException):
+        row = await get_function(HOST_FUNCTION_ID)
+        if not (row and row.is_active):
+            mount(request.app, [])
+            return await answer_without_us(request)
+    return await serve_loader(request)
+
+
 ROUTES = [
     Route("/claw/host/{name}", run_operation, methods=["POST"], name=ROUTE_NAME),
-    Route("/claw/{name}", serve_script, name=ROUTE_NAME),
+    Route("/claw/{name:path}", serve_script, name=ROUTE_NAME),
     WebSocketRoute("/ws/claw", relay_socket, name=ROUTE_NAME),
-    Route("/static/loader.js", serve_loader, name=ROUTE_NAME),
+    Route("/static/loader.js", serve_loader_or_leave, name=ROUTE_NAME),
     Route("/api/tasks/chat/{chat_id:path}/stop", tap_stop, methods=["POST"], name=ROUTE_NAME),
     Route("/api/tasks/chat/{chat_id:path}", tap_task_list, name=ROUTE_NAME),
 ]
@@ -78,6 +101,8 @@ class Event:
             return
         if not any(route is ROUTES[0] for route in __app__.router.routes):
             mount(__app__, ROUTES)
+        if name == "system.startup.completed":
+            __app__.state.claw_started_with = FINGERPRINT
         if name.startswith(("user.", "auth.")):
             recheck_sockets()
         if name in FORWARDED_EVENTS:

@@ -7,6 +7,7 @@ SECRET: str = ""
 # Identifies the code and the values above, so that the server can tell when the functions need an update.
 FINGERPRINT: str = ""
 PIPE_ID: str = ""
+HOST_FUNCTION_ID: str = ""
 FORWARDED_EVENTS: list[str] = []
 HISTORY_CHARACTERS: int = 0
 FALLBACK_MODELS: list[dict[str, str]] = []

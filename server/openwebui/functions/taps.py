@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import hashlib
+import logging
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -47,7 +48,7 @@ async def report(event: dict, retry: bool = True) -> None:
 
 async def answer_without_us(request: Request) -> Response:
     routes = request.app.router.routes
-    last_of_ours = max(index for index, route in enumerate(routes) if getattr(route, "name", None) == ROUTE_NAME)
+    ours = [index for index, route in enumerate(routes) if getattr(route, "name", None) == ROUTE_NAME]
     headers = [header for header in request.scope["headers"] if header[0] not in CONDITIONAL_HEADERS]
     response = Response()
 
@@ -58,7 +59,7 @@ async def answer_without_us(request: Request) -> Response:
             response.body += message.get("body", b"")
 
     scope = {**request.scope, "headers": headers, "extensions": {}}
-    await Router(routes[last_of_ours + 1 :]).app(scope, request.receive, collect)
+    await Router(routes[max(ours, default=-1) + 1 :]).app(scope, request.receive, collect)
     return response
 
 
@@ -71,13 +72,21 @@ async def serve_loader(request: Request) -> Response:
     return Response(body, headers=headers, media_type="text/javascript")
 
 
-async def tap_stop(request: Request) -> Response:
-    """Reports first, so that the server knows why the reply's reader is about to leave."""
+async def report_stop(request: Request) -> None:
     if user := await get_request_user(request):
         chat_id = request.path_params["chat_id"]
         task_ids = list(await list_chat_tasks(redis_of(request), chat_id))
         details = {"task_ids": task_ids, "intent": request.headers.get("x-claw-intent")}
         await report({"event": "tasks.stopping", "subject": {"id": chat_id}, "actor": {"id": user.id}, "data": details})
+
+
+async def tap_stop(request: Request) -> Response:
+    """Reports first, so that the server knows why the reply's reader is about to leave."""
+    try:
+        await report_stop(request)
+    except Exception:
+        # Every model's Stop comes through here, and must not fail with us.
+        logging.getLogger(__name__).exception("Claw: could not report a Stop")
     return await answer_without_us(request)
 
 

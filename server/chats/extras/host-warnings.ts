@@ -1,0 +1,28 @@
+import { HOST_FUNCTION_SILENT, internalsFault } from '../../openwebui/diagnosis.ts';
+import { hasFault } from '../../openwebui/host.ts';
+import { API_CHAT_PREFIX } from '../../openwebui/names.ts';
+import { note } from '../../reply/notes.ts';
+import type { ChatContext } from '../context.ts';
+import type { LiveReply } from '../live-reply.ts';
+
+/** Tells each admin once what a fault of the host function costs. It is a note, because a toast needs that function. */
+export function hostWarnings({ host, log }: ChatContext): (live: LiveReply) => Promise<void> {
+  let known: string | undefined;
+  const told = new Set<string>();
+  return async (live) => {
+    const { turn, chatId, userId } = live.saved;
+    // Without a reader it is a reply from before a restart, and Open WebUI may be starting too.
+    if (turn?.user.role !== 'admin' || chatId.startsWith(API_CHAT_PREFIX) || live.readers === 0) return;
+    const fault = await host
+      .hello()
+      .then(internalsFault, (error: unknown) => (hasFault(error, 'absent') ? HOST_FUNCTION_SILENT : known));
+    if (fault !== known) {
+      known = fault;
+      told.clear();
+      if (fault) log.warn(fault);
+    }
+    if (!fault || told.has(userId) || live.ended) return;
+    told.add(userId);
+    live.apply(note('host-function', fault));
+  };
+}
