@@ -31,10 +31,10 @@ test('doctor passes a working installation with no sign-in and no setting', asyn
       "Open WebUI's workers",
       "Open WebUI's internals",
       'No other bridge to OpenClaw',
+      'Valves',
       'The way back to this server',
       'Page script',
       "The page's socket",
-      'Valves',
       GATEWAY,
       'Agent "main"',
       "This server's own connections",
@@ -53,8 +53,8 @@ test('doctor names each wrong setting and broken link', async ({ stack, claw, ow
   await owui.setValves({ AGENT_ID: 'nobody', MAX_MODELS: 0, USER_AGENTS: 'ada@example.com=ada' });
   await stack.relays.server.block();
   await finds({
-    'The way back to this server': 'SERVER_URL',
     Valves: 'The valve MAX_MODELS',
+    'The way back to this server': 'SERVER_URL',
     'Agent "nobody"': 'Set the valve AGENT_ID to one of: main',
     'Agent "ada"': 'claw-webui guests ada',
   });
@@ -109,6 +109,7 @@ test('doctor names each fault of the functions, and "install" mends them', async
     await toggleFunction(owui, 'openclaw');
     await deleteFunction(owui, 'openclaw_host');
     expect((await fetch(`${stack.server.url}/health`)).status).toBe(503);
+    await finds({ [PIPE]: 'Switch it on', [HOST]: 'It is missing' });
     // Its routes outlive it, until a page is loaded.
     expect(await loader()).not.toContain('/claw/');
     await install();

@@ -69,13 +69,19 @@ async function checkOpenWebui(setup: Setup, list: Checklist, serverRuns: boolean
   });
   const hello = host && (await checkFunctions(setup, list, host));
   if (!host || !hello) return list.skip('The functions, the way back, the page and the valves');
+  await list.check('Valves', () => savedValves(hello.valves, setup).problems.join('\n'));
+  // A deleted function's routes still answer, until the page is asked for.
+  if (hello.functions[HOST_FUNCTION_ID]?.active) await checkPage(setup, list, host, serverRuns);
+  else list.skip('The way back and the page');
+  return hello;
+}
+
+async function checkPage(setup: Setup, list: Checklist, host: Host, serverRuns: boolean): Promise<void> {
   if (!serverRuns) list.skip('The way back to this server, and the page script');
   else if (await list.check('The way back to this server', () => wayBackFault(host, setup.serverUrl)))
     await list.check('Page script', () => pageScriptFault(host.baseUrl, localAddress(setup.listen)));
   else list.skip('Page script');
   await list.check("The page's socket", () => pageSocketFault(host.baseUrl));
-  await list.check('Valves', () => savedValves(hello.valves, setup).problems.join('\n'));
-  return hello;
 }
 
 async function checkAgents(setup: Setup, list: Checklist, roster: Roster, valves: Valves): Promise<void> {
