@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import type { MessageAddress } from '../openwebui/messages.ts';
 import { foldAll } from '../reply/fold.ts';
 import type { Reply, RunEvent } from '../reply/reply.ts';
@@ -87,7 +87,22 @@ export class LiveReply extends EventEmitter<Events> {
     this.emit('change');
   }
 
+  /** It listens once for the whole wait: all replies share one signal, whose listeners are slow to add and remove. */
   async until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
-    while (!condition()) await once(this, 'change', { signal });
+    let wake = (): void => {};
+    const look = (): void => wake();
+    this.on('change', look);
+    signal?.addEventListener('abort', look);
+    try {
+      while (!condition()) {
+        signal?.throwIfAborted();
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    } finally {
+      this.off('change', look);
+      signal?.removeEventListener('abort', look);
+    }
   }
 }

@@ -67,6 +67,7 @@ const messageSchema = z.object({ sessionKey: z.string(), message: z.unknown() })
 export function parsePush(event: string, payload: unknown): Push | undefined {
   switch (event) {
     case 'chat': {
+      if (repeatsAssistant(payload)) return undefined;
       const frame = chatSchema.safeParse(payload).data;
       return frame && runPush(frame, chatEvents(frame));
     }
@@ -95,6 +96,12 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
   }
 }
 
+/**
+ * Half of all frames. Such a delta repeats the `assistant` stream, but runs its segments together and keeps only the
+ * last 500,000 characters.
+ */
+const repeatsAssistant = (payload: unknown): boolean => Object(payload).state === 'delta';
+
 function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[]): Push | undefined {
   // Whether a heartbeat had anything to say is known only from what it stores.
   if (frame.isHeartbeat) return undefined;
@@ -102,8 +109,6 @@ function runPush(frame: z.infer<typeof envelopeSchema>, events: RunEvent[]): Pus
 }
 
 function chatEvents({ state, message, stopReason, errorMessage }: z.infer<typeof chatSchema>): RunEvent[] {
-  // A delta repeats the `assistant` stream, but runs its segments together and keeps only the last 500,000 characters.
-  if (state === 'delta') return [];
   const said: RunEvent[] = [];
   if (message && !message.content.startsWith(FILLER)) {
     said.push({ type: 'whole-text', all: message.content });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { textOf } from '../reply/fold.ts';
 import type { Reply } from '../reply/reply.ts';
+import { startsWith } from '../reply/text.ts';
 import { type Encoder, errorLine } from './stream-encoder.ts';
 
 /** For a caller of Open WebUI's API, who expects OpenAI's chat completions: the text alone, streamed or whole. */
@@ -15,9 +16,9 @@ export function completionEncoder(model: string, stream: boolean): Encoder {
 
   function streamed(reply: Reply): object[] {
     const text = textOf(reply);
-    if (sent.startsWith(text)) return [];
+    if (startsWith(sent, text)) return [];
     // Sent text cannot be taken back, so a retry that says something else follows it.
-    const content = text.startsWith(sent)
+    const content = startsWith(text, sent)
       ? text.slice(sent.length)
       : `\n\n${text.slice(lastSharedParagraph(sent, text))}`;
     sent = text;

@@ -37,13 +37,21 @@ const settledItems = new WeakMap<Part, Item[]>();
 export function itemsOf(reply: Reply, scope: string): Item[] {
   const running = reply.state === 'running';
   const growing = running ? (openText(reply) ?? reply.parts.at(-1)) : undefined;
-  return reply.parts.flatMap((part) => {
-    const id = `${scope}:${part.id}`;
-    if (part === growing && (part.kind === 'text' || part.kind === 'reasoning')) return itemsOfPart(part, id, true);
-    const items = settledItems.get(part) ?? itemsOfPart(part, id, false);
-    settledItems.set(part, items);
-    return items;
-  });
+  const items: Item[] = [];
+  // It runs for each delta, and `flatMap` is much slower.
+  for (const part of reply.parts) {
+    const grows = part === growing && (part.kind === 'text' || part.kind === 'reasoning');
+    for (const item of grows ? itemsOfPart(part, `${scope}:${part.id}`, true) : settled(part, scope)) items.push(item);
+  }
+  return items;
+}
+
+function settled(part: Part, scope: string): Item[] {
+  const known = settledItems.get(part);
+  if (known) return known;
+  const items = itemsOfPart(part, `${scope}:${part.id}`, false);
+  settledItems.set(part, items);
+  return items;
 }
 
 export const fileUrl = (id: string): string => `/api/v1/files/${id}/content`;

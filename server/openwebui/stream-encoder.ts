@@ -1,4 +1,5 @@
 import type { Reply } from '../reply/reply.ts';
+import { startsWith } from '../reply/text.ts';
 import { type Item, itemsOf } from './items.ts';
 
 /** Turns each new state of a reply into the stream lines that take one reader there. */
@@ -49,13 +50,15 @@ function inNewParagraph([first, ...rest]: Item[]): Item[] {
 
 /** Undefined when an item has gone or moved, which no line can say. */
 function changesBetween(before: Item[], after: Item[], offset: number): object[] | undefined {
-  const known = new Set(before.map((item) => item.id));
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same += 1;
+  const known = new Set(before.slice(same).map((item) => item.id));
   const lines: object[] = [];
-  let next = 0;
-  for (const [index, item] of after.entries()) {
+  let next = same;
+  for (const [index, item] of after.slice(same).entries()) {
     const old = known.has(item.id) ? before[next++] : undefined;
     if (known.has(item.id) && old?.id !== item.id) return undefined;
-    if (old !== item) lines.push(...itemLines(old, item, index + offset));
+    if (old !== item) lines.push(...itemLines(old, item, offset + same + index));
   }
   return next === before.length ? lines : undefined;
 }
@@ -69,7 +72,7 @@ function itemLines(old: Item | undefined, item: Item, output_index: number): obj
     tail ? [{ type, item_id: item.id, output_index, content_index: 0, delta: tail }] : [];
   // Even a whole text goes as a delta, because a voice call reads only deltas aloud as they come.
   if (!old) return [added({ ...item, content: [{ type: 'output_text', text: '' }] }), ...delta(text)];
-  const grown = old.type === item.type && text.startsWith(old.content[0].text);
+  const grown = old.type === item.type && startsWith(text, old.content[0].text);
   const sameLook = grown && (item.type === 'message' || old.status === item.status);
   return sameLook ? delta(text.slice(old.content[0].text.length)) : [added(item)];
 }

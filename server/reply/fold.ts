@@ -2,7 +2,16 @@ import { mediaPart, withMedia } from './media.ts';
 import { append, nextId, replace, withoutWithdrawn } from './parts.ts';
 import type { CompactionPart, Ending, NotePart, Part, Reply, RunEvent } from './reply.ts';
 import { mediaPathsIn, shownText } from './shown-text.ts';
-import { openText, withdraw, withMore, withParagraph, withPreamble, withSegment, withWholeText } from './text.ts';
+import {
+  openText,
+  startsWith,
+  withdraw,
+  withMore,
+  withParagraph,
+  withPreamble,
+  withSegment,
+  withWholeText,
+} from './text.ts';
 import { closeOpenTools, withToolEvent } from './tools.ts';
 
 /** The one way from events to a reply. A part that an event leaves alone keeps its identity. */
@@ -69,8 +78,8 @@ export function textOf(reply: Reply): string {
 
 function withReasoning(parts: readonly Part[], text: string, at: number): readonly Part[] {
   const last = parts.at(-1);
-  if (last?.kind === 'reasoning' && last.text.startsWith(text)) return parts;
-  if (last?.kind === 'reasoning' && text.startsWith(last.text)) return replace(parts, { ...last, text, endedAt: at });
+  if (last?.kind === 'reasoning' && startsWith(last.text, text)) return parts;
+  if (last?.kind === 'reasoning' && startsWith(text, last.text)) return replace(parts, { ...last, text, endedAt: at });
   return append(parts, { kind: 'reasoning', id: nextId(parts, 'reasoning'), text, startedAt: at, endedAt: at });
 }
 

@@ -14,6 +14,9 @@ export function openText(reply: Reply): TextPart | undefined {
   return last === reply.parts.findLast((part) => part.kind !== 'media') ? last : undefined;
 }
 
+/** V8's own compares a character at a time, which a long text pays for with each delta. */
+export const startsWith = (text: string, start: string): boolean => text.slice(0, start.length) === start;
+
 export const squash = (text: string): string => text.replace(/\s+/g, '');
 
 /** Where `piece` ends if `text` has it at `from`, whitespace aside: the Gateway joins and trims text in several ways. */

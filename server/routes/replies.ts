@@ -1,6 +1,8 @@
+import { once } from 'node:events';
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { zValidator } from '@hono/zod-validator';
 import { type Context, Hono } from 'hono';
-import { stream } from 'hono/streaming';
 import { z } from 'zod';
 import { replyIdOf } from '../chats/admission.ts';
 import type { Chats } from '../chats/chats.ts';
@@ -72,15 +74,22 @@ function whole(c: Context, lines: object[]): Response {
   return c.body(lines.map(dataLine).join('') + END, 200, STREAM_HEADERS);
 }
 
-function follow(c: Context, live: LiveReply, encoder: Encoder): Response {
-  for (const [name, value] of Object.entries(STREAM_HEADERS)) c.header(name, value);
-  return stream(c, async (body) => {
-    const gone = new AbortController();
-    body.onAbort(() => gone.abort());
-    const write = async (lines: object[]): Promise<void> => {
-      await body.write(lines.map(dataLine).join('') || KEEP_ALIVE);
-    };
-    // This ends the reader only. The run goes on until it ends or someone stops it.
-    if (await read(live, encoder, write, AbortSignal.any([gone.signal, c.req.raw.signal]))) await body.write(END);
-  });
+/** Writes to Node's own response: Hono's stream would take each delta through three web streams first. */
+async function follow(c: Context, live: LiveReply, encoder: Encoder): Promise<Response> {
+  const { outgoing }: HttpBindings = c.env;
+  const gone = new AbortController();
+  // This ends the reader only. The run goes on until it ends or someone stops it.
+  if (outgoing.closed) gone.abort();
+  outgoing.once('close', () => gone.abort());
+  outgoing.writeHead(200, STREAM_HEADERS).flushHeaders();
+  const write = async (lines: object[]): Promise<void> => {
+    const hasRoom = outgoing.write(lines.map(dataLine).join('') || KEEP_ALIVE);
+    if (!hasRoom) await once(outgoing, 'drain', gone).catch(() => gone.abort());
+  };
+  try {
+    if (await read(live, encoder, write, gone.signal)) outgoing.write(END);
+  } finally {
+    outgoing.end();
+  }
+  return RESPONSE_ALREADY_SENT;
 }

@@ -11,11 +11,14 @@ export type SessionRecord = {
   usedAt: number;
 };
 
+const MOST_RECENT = 1000;
 const COLUMNS = 'key, chat_id AS chatId, owner_id AS ownerId, model, read_until AS readUntil, used_at AS usedAt';
 
 /** Which Gateway sessions belong to which chat. A chat is ours while it has a session here. */
 export class ChatStore {
   readonly #database: Database;
+  /** Each delta of a reply asks for its session. Every write below drops what it changes. */
+  readonly #recent = new Map<string, Readonly<SessionRecord>>();
 
   constructor(database: Database) {
     this.#database = database;
@@ -23,6 +26,7 @@ export class ChatStore {
 
   /** A session stays a guest's, or an owner's, for good. */
   use(key: string, chatId: string, ownerId: string, saved: boolean, guest = false): void {
+    this.#recent.delete(key);
     this.#database.run(
       `INSERT INTO sessions (key, chat_id, owner_id, saved, used_at, guest) VALUES (?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET used_at = excluded.used_at`,
@@ -30,8 +34,13 @@ export class ChatStore {
     );
   }
 
-  session(key: string): SessionRecord | undefined {
-    return this.#database.get(`SELECT ${COLUMNS} FROM sessions WHERE key = ?`, key);
+  session(key: string): Readonly<SessionRecord> | undefined {
+    const known = this.#recent.get(key);
+    if (known) return known;
+    const found = this.#database.get<SessionRecord>(`SELECT ${COLUMNS} FROM sessions WHERE key = ?`, key);
+    if (this.#recent.size >= MOST_RECENT) this.#recent.clear();
+    if (found) this.#recent.set(key, found);
+    return found;
   }
 
   /** Also true of a session that we do not know, which so gets no more than a guest's. */
@@ -55,10 +64,12 @@ export class ChatStore {
   }
 
   setModel(key: string, model: string | null): void {
+    this.#recent.delete(key);
     this.#database.run('UPDATE sessions SET model = ? WHERE key = ?', model, key);
   }
 
   markRead(key: string, until: number): void {
+    this.#recent.delete(key);
     this.#database.run('UPDATE sessions SET read_until = max(coalesce(read_until, 0), ?) WHERE key = ?', until, key);
   }
 
@@ -75,6 +86,7 @@ export class ChatStore {
 
   /** Forgets a session at once, and keeps its key until the Gateway has removed it too. */
   discard(key: string): void {
+    this.#recent.delete(key);
     this.#database.run('INSERT OR IGNORE INTO discarded_sessions VALUES (?)', key);
     this.#database.run('DELETE FROM sessions WHERE key = ?', key);
   }
