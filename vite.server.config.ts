@@ -7,6 +7,7 @@ export default defineConfig({
     ssr: true,
     target: 'node24',
     outDir: 'dist/server',
-    rolldownOptions: { input: { cli: 'server/cli/main.ts' } },
+    // The server finds the page script from its own file, so every chunk stays in this folder.
+    rolldownOptions: { input: { cli: 'server/cli/boot.ts' }, output: { chunkFileNames: '[name].js' } },
   },
 });

@@ -1,5 +1,4 @@
 import { styleText } from 'node:util';
-import { isCancel, password, text } from '@clack/prompts';
 import { pino } from 'pino';
 import { type Log, reasonOf } from '../log.ts';
 
@@ -59,6 +58,8 @@ export class Terminal {
         return reasonOf(error);
       }
     }
+    // Most starts ask nothing.
+    const { isCancel, password, text } = await import('@clack/prompts');
     const held: string[] = [];
     this.#heldLines = held;
     const answer = await (masked
