@@ -16,6 +16,9 @@ test.each([
   ['192.168.1.5:443', 'https://192.168.1.5'],
   ['[::1]:3000', 'http://[::1]:3000'],
   ['::1', 'http://[::1]'],
+  ['http://fd00::5/', 'http://[fd00::5]'],
+  ['http://0.0.0.0:8080', 'http://127.0.0.1:8080'],
+  ['[::]:8080', 'http://[::1]:8080'],
 ])('Open WebUI at %j is %s', (typed, address) => {
   expect(owuiAddress(typed)).toBe(address);
 });
@@ -31,6 +34,17 @@ test.each([
   ['WSS://claw.example.com/Open/', 'wss://claw.example.com/Open'],
 ])('the Gateway at %j is %s', (typed, address) => {
   expect(gatewayAddress(typed)).toBe(address);
+});
+
+test.each([
+  ['host.docker.internal/', 'http://host.docker.internal:18795'],
+  ['box.tail1234.ts.net', 'http://box.tail1234.ts.net:18795'],
+  ['fd00::5', 'http://[fd00::5]:18795'],
+  ['172.17.0.1:7', 'http://172.17.0.1:7'],
+  ['https://claw.example.com', 'https://claw.example.com'],
+  ['example.com/claw/', 'https://example.com/claw'],
+])('this server at %j is %s', (typed, address) => {
+  expect(serverAddress(typed)).toBe(address);
 });
 
 test.each(['', '8080', ':8080', 'ftp://host', 'http://', 'http:/host', 'host:port', 'host:70000', 'a b', 'me:pw@host'])(

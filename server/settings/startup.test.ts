@@ -36,3 +36,12 @@ test.each([
 ])('%s=%j is refused by name, without its value', (name, value, remedy) => {
   expect(() => readStartupSettings({ [name]: value })).toThrow(new Error(`${name} is not valid. ${remedy}.`));
 });
+
+test('quotes and angle brackets around a value are dropped', () => {
+  const typed = { OWUI_BASE_URL: '"localhost:3000/" ', GATEWAY_URL: '<ws://[::1]:7>', PORT: "' 8 '", HOST: '""' };
+  expect(readStartupSettings(typed)).toEqual({
+    OWUI_BASE_URL: 'http://localhost:3000',
+    GATEWAY_URL: 'ws://[::1]:7',
+    PORT: 8,
+  });
+});

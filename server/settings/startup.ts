@@ -1,9 +1,8 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
-import { gatewayAddress, owuiAddress, serverAddress, withoutBrackets } from './addresses.ts';
+import { DEFAULT_PORT, gatewayAddress, owuiAddress, serverAddress, withoutBrackets } from './addresses.ts';
 
 export const DEFAULT_HOST = '127.0.0.1';
-export const DEFAULT_PORT = 18795;
 
 const address = (read: (typed: string) => string | undefined, example: string) =>
   z
@@ -11,7 +10,7 @@ const address = (read: (typed: string) => string | undefined, example: string) =
     .transform(read)
     .pipe(z.string(`Give an address such as ${example}, with no user name or password in it`));
 
-const token = z.string().transform((typed) => typed.replace(/^(["'])(.*)\1$/, '$2').replace(/^Bearer\s+/i, ''));
+const token = z.string().transform((typed) => typed.replace(/^Bearer\s+/i, ''));
 const PORT_REMEDY = 'Give a number from 1 to 65535';
 
 /** Each is an environment variable and a flag. Also the source of `--help` and of the table in docs/settings.md. */
@@ -64,9 +63,16 @@ export const STARTUP_FIELDS = startupSchema.keyof().options.map((name) => ({
   description: startupSchema.shape[name].description ?? '',
 }));
 
+/** Docker's `--env-file` passes quotes on, and chat programs put a link in angle brackets. */
+const unwrapped = (typed: string): string =>
+  typed
+    .trim()
+    .replace(/^(?:(["'`])(.*)\1|<(.*)>)$/, '$2$3')
+    .trim();
+
 /** An empty setting is not set. The error never repeats a value, which may hold a secret. */
 export function readStartupSettings(typed: Record<string, string | undefined>): GivenSettings {
-  const entries = Object.entries(typed).map(([name, value]) => [name, value?.trim()]);
+  const entries = Object.entries(typed).map(([name, value]) => [name, value && unwrapped(value)]);
   const { data, error } = startupSchema.partial().safeParse(Object.fromEntries(entries.filter(([, value]) => value)));
   if (data) return data;
   throw new Error(error.issues.map(({ path, message }) => `${String(path[0])} is not valid. ${message}.`).join('\n'));
