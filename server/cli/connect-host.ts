@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
 import type { App } from '../app.ts';
 import { type Log, reasonOf } from '../log.ts';
 import { AdminApi } from '../openwebui/admin-api.ts';
@@ -6,13 +7,24 @@ import { areStored, INSTALL, internalsFault, originalFault, workersFault } from 
 import { functionSet } from '../openwebui/function-source.ts';
 import { HostError, type HostHello } from '../openwebui/host.ts';
 import { install } from '../openwebui/installer.ts';
-import { hasInstalled, helloIfInstalled, SEVERAL_WORKERS, wayBackFault } from './host-checks.ts';
+import { hasInstalled, helloIfInstalled, SEVERAL_WORKERS } from './host-checks.ts';
 import type { Setup } from './setup.ts';
 import { signIn, signInFault } from './sign-in.ts';
+import { asSettings, findWayBack } from './way-back.ts';
+
+/** `restart` listens again, at the addresses that the setup now has. */
+export type Server = { app: App; restart(): Promise<void> };
 
 const RETRY_MS = 400;
 /** A person has to act first, which can take days. */
 const RETRY_FOR_ADMIN_MS = 5000;
+const certificateErrorSchema = z.object({ cause: z.object({ code: z.string().regex(/CERT|SIGNATURE/) }) });
+
+function remedyOf({ message, cause }: HostError): string {
+  const code = certificateErrorSchema.safeParse(cause).data?.cause.code;
+  if (!code) return message;
+  return `Open WebUI's certificate is not trusted (${code}). Set OWUI_BASE_URL to its address behind the proxy, or NODE_EXTRA_CA_CERTS to the certificate's file.`;
+}
 
 /** Repeats a step while Open WebUI is not there for it: a host that is down has no way to tell us that it is back. */
 async function waitOut<Result>(log: Log, step: () => Promise<Result>, retryMs = RETRY_MS): Promise<Result> {
@@ -26,7 +38,7 @@ async function waitOut<Result>(log: Log, step: () => Promise<Result>, retryMs = 
       // A single miss is normal just after an install.
       if (error.message === previous && error.message !== reported) {
         reported = error.message;
-        log.warn(`${error.message} Waiting ...`);
+        log.warn(`${remedyOf(error)} Waiting ...`);
       }
       previous = error.message;
       await delay(retryMs);
@@ -34,14 +46,43 @@ async function waitOut<Result>(log: Log, step: () => Promise<Result>, retryMs = 
   }
 }
 
-/** Installs or updates the functions if need be, and resolves once a round trip through Open WebUI has worked. */
-export async function connectHost(setup: Setup, app: Pick<App, 'host' | 'hostIsBack'>, log: Log): Promise<void> {
+/** Resolves to the host function's answer once Open WebUI reaches us, or to undefined if the user picks other addresses. */
+function roundTrip(setup: Setup, app: App, installed: boolean, log: Log): Promise<HostHello | undefined> {
   const { host } = app;
   const functions = functionSet(setup);
+  let advice: string | undefined;
+
+  async function attempt(): Promise<HostHello | undefined> {
+    const hello = await helloIfInstalled(host);
+    if (hello?.fingerprint !== functions.fingerprint || !areStored(hello, functions)) {
+      const remedy = `A proxy in front of Open WebUI must pass on /claw/. ${SEVERAL_WORKERS}`;
+      throw new HostError(
+        'absent',
+        installed ? `The functions are installed, but do not answer. ${remedy}` : 'The functions need installing.',
+      );
+    }
+    const reason = await host.callBack();
+    if (reason === null) return app.hostIsBack().then(() => hello);
+    if (!advice) {
+      const { explanation, way } = await findWayBack(host, setup);
+      const why = `Open WebUI cannot reach this server at ${setup.serverUrl} (${reason}).\n${explanation}`;
+      if (way && (await setup.offer(way, `${why}\nUse ${asSettings(way)} from now on?`))) return undefined;
+      advice = way ? `${why} Start with "${asSettings(way)}".` : why;
+    }
+    throw new HostError('down', advice);
+  }
+
+  return waitOut(log, attempt, installed ? RETRY_MS : RETRY_FOR_ADMIN_MS);
+}
+
+/** Installs or updates the functions if need be, and resolves once a round trip through Open WebUI has worked. */
+export async function connectHost(setup: Setup, server: Server, log: Log): Promise<void> {
+  const { host } = server.app;
   let admin: AdminApi | undefined;
 
   /** Resolves to false if that failed, and the Pipe from an earlier install may still work. */
   async function installIfNeeded(): Promise<boolean> {
+    const functions = functionSet(setup);
     const about = await new AdminApi(host.baseUrl).about();
     const fault = signInFault(about, setup);
     if (fault) throw new Error(fault);
@@ -59,24 +100,12 @@ export async function connectHost(setup: Setup, app: Pick<App, 'host' | 'hostIsB
     return true;
   }
 
-  async function roundTrip(): Promise<HostHello> {
-    const answer = await helloIfInstalled(host);
-    if (answer?.fingerprint !== functions.fingerprint || !areStored(answer, functions)) {
-      const remedy = `A proxy in front of Open WebUI must pass on /claw/. ${SEVERAL_WORKERS}`;
-      throw new HostError(
-        'absent',
-        installed ? `The functions are installed, but do not answer. ${remedy}` : 'The functions need installing.',
-      );
-    }
-    const fault = await wayBackFault(host, setup.serverUrl);
-    if (fault) throw new HostError('down', fault);
-    await app.hostIsBack();
-    return answer;
+  let hello: HostHello | undefined;
+  while (!hello) {
+    hello = await roundTrip(setup, server.app, await waitOut(log, installIfNeeded), log);
+    if (!hello) await server.restart();
   }
-
-  const installed = await waitOut(log, installIfNeeded);
-  const hello = await waitOut(log, roundTrip, installed ? RETRY_MS : RETRY_FOR_ADMIN_MS);
   hasInstalled(setup).set(true);
-  for (const fault of [internalsFault(hello), workersFault([hello], functions.fingerprint), originalFault(hello)])
+  for (const fault of [internalsFault(hello), workersFault([hello], hello.fingerprint), originalFault(hello)])
     if (fault) log.warn(fault);
 }

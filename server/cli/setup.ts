@@ -2,13 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { homedir, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { reasonOf } from '../log.ts';
-import { DEFAULT_GATEWAY_PORT, localAddress, withoutBrackets } from '../settings/addresses.ts';
+import { DEFAULT_GATEWAY_PORT, DEFAULT_PORT, localAddress, withoutBrackets } from '../settings/addresses.ts';
 import { type Env, expandHome, findLocalGateway } from '../settings/openclaw-config.ts';
-import { DEFAULT_HOST, DEFAULT_PORT, type GivenSettings, readStartupSettings } from '../settings/startup.ts';
+import { DEFAULT_HOST, type GivenSettings, readStartupSettings } from '../settings/startup.ts';
 import { Database } from '../store/database.ts';
 import { ensure, type Fact, fact } from '../store/facts.ts';
 import { StoreError } from '../store/migrate.ts';
 import type { Question, Terminal } from './terminal.ts';
+import type { WayBack } from './way-back.ts';
 
 export type Gateway = { url: string; token: string };
 
@@ -39,8 +40,6 @@ export class Setup {
   readonly database: Database;
   /** Shared with the two functions. */
   readonly secret: string;
-  readonly listen: { host: string; port: number };
-  readonly serverUrl: string;
   readonly #env: Env;
   readonly #addresses: Addresses;
   readonly #lastAddresses: Fact<Addresses>;
@@ -61,14 +60,29 @@ export class Setup {
 
     const { OWUI_BASE_URL, SERVER_URL, HOST, PORT } = { ...this.#lastAddresses.get(), ...given };
     this.#addresses = { OWUI_BASE_URL, SERVER_URL, HOST, PORT };
-    this.listen = { host: HOST ?? DEFAULT_HOST, port: PORT ?? DEFAULT_PORT };
-    this.serverUrl = SERVER_URL ?? localAddress(this.listen);
+  }
+
+  get listen(): { host: string; port: number } {
+    return { host: this.#addresses.HOST ?? DEFAULT_HOST, port: this.#addresses.PORT ?? DEFAULT_PORT };
+  }
+
+  get serverUrl(): string {
+    return this.#addresses.SERVER_URL ?? localAddress(this.listen);
+  }
+
+  /** Asks whether to move to these addresses. Not against a given setting, which would undo that at the next start. */
+  async offer(way: WayBack, message: string): Promise<boolean> {
+    const { HOST = way.HOST, SERVER_URL = way.SERVER_URL } = this.given;
+    if (!this.terminal.canAsk || HOST !== way.HOST || SERVER_URL !== way.SERVER_URL) return false;
+    if (!(await this.terminal.confirm(message, 'yes'))) return false;
+    Object.assign(this.#addresses, way);
+    return true;
   }
 
   async owuiBaseUrl(): Promise<string> {
     this.#addresses.OWUI_BASE_URL ??= await this.ask(
       'OWUI_BASE_URL',
-      { message: "Open WebUI's address", suggestion: 'http://localhost:8080' },
+      { message: "Open WebUI's address (in Docker, usually localhost:3000)", suggestion: 'http://localhost:8080' },
       "Set OWUI_BASE_URL to Open WebUI's address, and for a first start OWUI_API_KEY to an admin's API key or login token",
     );
     return this.#addresses.OWUI_BASE_URL;

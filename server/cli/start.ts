@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type App, startApp } from '../app.ts';
 import type { LinkState } from '../gateway/link.ts';
+import type { Log } from '../log.ts';
 import { localAddress } from '../settings/addresses.ts';
-import { connectHost } from './connect-host.ts';
-import type { Setup } from './setup.ts';
+import { connectHost, type Server } from './connect-host.ts';
+import type { Gateway, Setup } from './setup.ts';
 
 const CLOSE_LIMIT_MS = 2000;
 
@@ -20,39 +21,32 @@ function explainListenError(error: NodeJS.ErrnoException, { host, port }: Setup[
   );
 }
 
-function closeOnSignal(app: App, setup: Setup): void {
+function closeOnSignal(server: Server, setup: Setup): void {
   let closing = false;
   // Ctrl-C arrives twice: from the terminal, and from the launcher that passes it on.
   async function close(): Promise<void> {
     if (closing) return;
     closing = true;
-    await Promise.race([app.close(), delay(CLOSE_LIMIT_MS)]);
+    await Promise.race([server.app.close(), delay(CLOSE_LIMIT_MS)]);
     setup.database.close();
     process.exit(0);
   }
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, close);
 }
 
-/** Resolves once all is ready. The server then runs until a signal ends it. */
-export async function start(setup: Setup): Promise<void> {
-  const { database, secret, listen, terminal } = setup;
-  const log = terminal.log(setup.given.LOG_LEVEL);
-  const owuiBaseUrl = await setup.owuiBaseUrl();
-  const gateway = await setup.gateway();
+async function serve(setup: Setup, gateway: Gateway, log: Log): Promise<App> {
+  const { database, secret, listen } = setup;
   const app = await startApp({
     database,
     log,
     secret,
-    owuiBaseUrl,
+    owuiBaseUrl: await setup.owuiBaseUrl(),
     gatewayUrl: gateway.url,
     gatewayToken: gateway.token,
     listen,
   }).catch((error: Error) => {
     throw explainListenError(error, listen);
   });
-  closeOnSignal(app, setup);
-  // One chat's stray failure must not end every other chat.
-  process.on('unhandledRejection', (error) => log.error(error instanceof Error ? (error.stack ?? '') : String(error)));
   log.info(`Listening on ${localAddress(listen)}.`);
 
   function report(state: LinkState): void {
@@ -65,10 +59,30 @@ export async function start(setup: Setup): Promise<void> {
   }
   app.link.on('state', report);
   if (app.link.outcome) report(app.link.outcome);
+  return app;
+}
 
-  await connectHost(setup, app, log);
+/** Resolves once all is ready. The server then runs until a signal ends it. */
+export async function start(setup: Setup): Promise<void> {
+  const { terminal } = setup;
+  const log = terminal.log(setup.given.LOG_LEVEL);
+  const owuiBaseUrl = await setup.owuiBaseUrl();
+  const gateway = await setup.gateway();
+  const server: Server = {
+    app: await serve(setup, gateway, log),
+    async restart() {
+      await this.app.close();
+      this.app = await serve(setup, gateway, log);
+    },
+  };
+  closeOnSignal(server, setup);
+  // One chat's stray failure must not end every other chat.
+  process.on('unhandledRejection', (error) => log.error(error instanceof Error ? (error.stack ?? '') : String(error)));
+
+  await connectHost(setup, server, log);
   setup.rememberAddresses();
   log.info(`Connected to Open WebUI at ${owuiBaseUrl}, both ways.`);
-  while (!app.link.state.up) await once(app.link, 'state');
+  const { link } = server.app;
+  while (!link.state.up) await once(link, 'state');
   terminal.print(`Ready. Open ${owuiBaseUrl} and pick an OpenClaw model.`);
 }

@@ -71,6 +71,10 @@ export class Terminal {
     return answer ?? '';
   }
 
+  async confirm(message: string, suggestion: 'yes' | 'no'): Promise<boolean> {
+    return /^y(es)?$/i.test((await this.ask({ message: `${message} (yes or no)`, suggestion })).trim());
+  }
+
   #withoutSecrets(line: string): string {
     return [...this.#secrets].reduce((shown, secret) => shown.replaceAll(secret, '[secret]'), line);
   }

@@ -13,6 +13,7 @@ from starlette.types import Message
 from .internals import internal, redis_of
 from .relay import UNREACHABLE, ask_server
 from .replies import list_chat_tasks
+from .way_back import *  # noqa: F403
 
 get_request_user = internal("utils.auth", "get_optional_verified_user_from_request")
 
