@@ -24,6 +24,7 @@ list_chat_tasks = internal("tasks", "list_task_ids_by_item_id")
 get_local_task = internal("tasks", "tasks.get")
 
 OTHER_WORKER_POLL_SECONDS = 0.25
+LAST_SAVE_POLLS = 12
 
 
 async def find_model(request: Request, user: object, model_id: str) -> dict | None:
@@ -40,14 +41,25 @@ async def emit(request: Request, chat_id: str, user_id: str, message_id: str, ev
         await send(event)
 
 
+async def wait_for_other_worker(redis: object, chat_id: str, message_id: str, task_id: str) -> None:
+    """Its task ends without any event that this worker could wait for."""
+    while task_id in await list_chat_tasks(redis, chat_id):  # noqa: ASYNC110
+        await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
+    # Stop takes a task off the list before its worker has made the last save. A dead worker never makes it.
+    for _ in range(LAST_SAVE_POLLS):
+        row = await get_message_row(f"{chat_id}-{message_id}")
+        if row is None or row.done:
+            return
+        await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
+
+
 @operation
 async def settle(request: Request, chat_id: str, owner_id: str, message_id: str, task_id: str) -> dict:
     """Waits for the task that writes a message, whose last save would undo any other, and says what it left."""
     if task := get_local_task(task_id):
         await asyncio.wait([task])
-    # Another worker's task ends without any event that this one could wait for.
-    while redis_of(request) and task_id in await list_chat_tasks(redis_of(request), chat_id):  # noqa: ASYNC110
-        await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
+    elif redis := redis_of(request):
+        await wait_for_other_worker(redis, chat_id, message_id, task_id)
     await require_chat(chat_id, owner_id)
     row = await get_message_row(f"{chat_id}-{message_id}")
     if row is None:
