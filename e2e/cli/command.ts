@@ -7,7 +7,10 @@ import { root } from '../../bin/launcher/paths.js';
 import { test as base, expect } from '../support/index.ts';
 
 type Env = Record<string, string | undefined>;
-type RunOptions = { args?: string[]; terminal?: boolean; program?: string };
+/** `program` is another build to run on this Node, and `command` takes the place of both. */
+type RunOptions = { args?: string[]; terminal?: boolean; program?: string; command?: string[] };
+
+const BUILT = join(root, 'dist/server/cli.js');
 
 const IN_A_TERMINAL = [
   'python3',
@@ -24,11 +27,11 @@ export class Command {
   #printed = '';
   #answeredUpTo = 0;
 
-  constructor(env: Env, { args = [], terminal = false, program: cli = join(root, 'dist/server/cli.js') }: RunOptions) {
-    const command = [process.execPath, cli, ...args];
-    const [program = '', ...rest] = terminal ? [...IN_A_TERMINAL, ...command] : command;
+  constructor(env: Env, options: RunOptions) {
+    const { args = [], terminal = false, program = BUILT, command = [process.execPath, program] } = options;
+    const [file = '', ...rest] = [...(terminal ? IN_A_TERMINAL : []), ...command, ...args];
     this.#inTerminal = terminal;
-    this.#child = spawn(program, rest, { env: { PATH: process.env.PATH, TERM: 'xterm', ...env } });
+    this.#child = spawn(file, rest, { env: { PATH: process.env.PATH, TERM: 'xterm', ...env } });
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => {
         this.#printed += text;

@@ -59,6 +59,27 @@ export async function installPythonTool(name: 'uv' | 'ruff'): Promise<string> {
   return join(folder, 'bin', name);
 }
 
+/** A program that a set-up needs: the one on PATH, or else conda-forge's. */
+export async function installProgram(name: 'nginx' | 'caddy' | 'redis-server' | 'openssl'): Promise<string> {
+  return findProgram(name) ?? join(await installFromConda(name, '*'), 'bin', name);
+}
+
+/** One that the launcher has to replace. */
+export async function installOldNode(): Promise<string> {
+  return join(await installFromConda('nodejs', '20'), 'bin/node');
+}
+
+function installFromConda(name: string, version: string): Promise<string> {
+  return installOnce(name, version.replace('*', 'latest'), async (prefix) => {
+    const micromamba = findProgram('micromamba');
+    if (!micromamba) throw new Error(`This test needs ${name}. Put micromamba on PATH to have it installed.`);
+    // micromamba takes no folder that exists.
+    await rm(prefix, { recursive: true });
+    const source = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}`];
+    await exec(micromamba, ['create', '--yes', '--prefix', prefix, ...source]);
+  });
+}
+
 async function installOnce(name: string, version: string, install: (folder: string) => Promise<void>): Promise<string> {
   const folder = join(installsDir, `${name.toLowerCase().replace(' ', '-')}-${version}`);
   // Written last, so that an interrupted install starts again.
