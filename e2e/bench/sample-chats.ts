@@ -17,7 +17,13 @@ export async function createChat(owui: OwuiHandle, model: string, megabytes: num
   const add = (fields: object, isLast: boolean) => {
     const id = nextId;
     nextId = randomUUID();
-    messages[id] = { id, parentId: currentId, childrenIds: isLast ? [] : [nextId], timestamp: 1_790_000_000, ...fields };
+    messages[id] = {
+      id,
+      parentId: currentId,
+      childrenIds: isLast ? [] : [nextId],
+      timestamp: 1_790_000_000,
+      ...fields,
+    };
     currentId = id;
   };
   for (let turn = 1; turn <= long + SHORT_TURNS; turn++) {

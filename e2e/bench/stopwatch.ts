@@ -7,8 +7,8 @@ type Timing = { inputAt: number; shownAt: number };
 
 /** Runs in the page. Times are on the wall clock, which all processes of a run share. */
 function watch({ sight, input }: { sight: Sight; input: string }): { timing: Promise<Timing> } {
+  const roots = [document, ...[...document.querySelectorAll('claw-ui')].flatMap((host) => host.shadowRoot ?? [])];
   const isShown = () => {
-    const roots = [document, ...[...document.querySelectorAll('claw-ui')].flatMap((host) => host.shadowRoot ?? [])];
     const found = roots.flatMap((root) => [...root.querySelectorAll(sight.selector)]);
     const withText = found.filter((element) => element.textContent.includes(sight.text ?? ''));
     return withText.filter((element) => element.checkVisibility()).length >= (sight.count ?? 1);
@@ -23,8 +23,18 @@ function watch({ sight, input }: { sight: Sight; input: string }): { timing: Pro
     // A task that is posted from a frame's callback runs once that frame has been painted.
     const afterPaint = new MessageChannel();
     afterPaint.port1.onmessage = () => resolve({ inputAt, shownAt: performance.timeOrigin + performance.now() });
-    const look = () => (isShown() ? afterPaint.port2.postMessage(null) : requestAnimationFrame(look));
-    requestAnimationFrame(look);
+    // Looking at every frame would make the browser draw frames that it otherwise skips.
+    let frame = 0;
+    const changes = new MutationObserver(() => {
+      frame ||= requestAnimationFrame(() => {
+        frame = 0;
+        if (!isShown()) return;
+        changes.disconnect();
+        afterPaint.port2.postMessage(null);
+      });
+    });
+    for (const root of roots)
+      changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   });
   return { timing };
 }

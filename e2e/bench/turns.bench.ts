@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { type Device, devices, type Tab } from './devices.ts';
 import { type ChatTab, type Contender, type Exchange, interleave, test, uniqueWord, untilQuiet } from './fixtures.ts';
 import { MODELS } from './peers/install.ts';
@@ -28,6 +28,12 @@ async function timeFinish(page: Page, { last, finish }: Exchange, usage: string)
   return finished.shownAt - text.shownAt;
 }
 
+async function startNewChat({ page, chat }: ChatTab, model: string): Promise<void> {
+  await page.keyboard.press('Control+Shift+O');
+  await chat.replies.waitFor({ state: 'detached' });
+  await expect(page.locator('#model-selector-model-button')).toContainText(model === MODELS.claw ? 'OpenClaw' : model);
+}
+
 const IN_OPEN_WEBUI = [
   { name: 'Claw', model: MODELS.claw, usage: '🧠' },
   { name: 'Instant Pipe', model: MODELS.instant, usage: '' },
@@ -51,7 +57,7 @@ for (const device of devices) {
           const finish = timesFinish && usage !== undefined && (await timeFinish(tab.page, said, usage));
           await said.finish();
           await tab.chat.waitUntilDone();
-          if (!id) await tab.chat.open({ model });
+          if (!id) await startNewChat(tab, model);
           return { [name]: firstText, ...(finish !== false && { [`finish ${name}`]: finish }) };
         };
       }
@@ -90,7 +96,9 @@ for (const device of devices) {
       const finishes = Object.entries(samples).flatMap(([name, times]) =>
         name.startsWith('finish ') ? [[name.replace('finish ', ''), times]] : [],
       );
-      report('Last text to finished reply', [{ what: `${device.name}, ${size}`, samples: Object.fromEntries(finishes) }]);
+      report('Last text to finished reply', [
+        { what: `${device.name}, ${size}`, samples: Object.fromEntries(finishes) },
+      ]);
     });
   }
 }

@@ -10,7 +10,7 @@ class Pipe:
     async def pipe(self, body, __event_emitter__):
         answer = body["messages"][-1]["content"].split()[0].replace("ping", "pong")
         yield answer
-        await asyncio.sleep(1)
+        await asyncio.sleep(0.4)
         yield f" {answer}-end"
         for number in range(5 if body["model"].endswith("statuses") else 0):
             await __event_emitter__({"type": "status", "data": {"description": f"Usage {number}", "done": True}})
