@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { untilArrived } from './overtaking.ts';
@@ -5,21 +6,24 @@ import { untilArrived } from './overtaking.ts';
 function behind(pending: boolean) {
   const state = { arrived: false, admitted: false };
   const context = {
-    turns: { ofMessage: () => (state.arrived ? {} : undefined) },
-    messages: { ancestors: async () => [{ id: 'above', role: 'assistant', pending }] },
+    turns: Object.assign(new EventEmitter(), { ofMessage: () => (state.arrived ? {} : undefined) }),
+    messages: { isUnfinished: async () => pending },
   };
-  const admission = untilArrived(context as never, { chatId: 'chat', messageId: 'above' } as never).then(() => {
+  void untilArrived(context as never, { chatId: 'chat', messageId: 'above' } as never).then(() => {
     state.admitted = true;
   });
-  return { state, admission };
+  return { state, turns: context.turns };
 }
 
 test('a message that overtook the one before it waits for it', async () => {
-  const { state, admission } = behind(true);
+  const { state, turns } = behind(true);
+  await setImmediate();
+  turns.emit('add');
   await setImmediate();
   expect(state.admitted).toBe(false);
   state.arrived = true;
-  await admission;
+  turns.emit('add');
+  await setImmediate();
   expect(state.admitted).toBe(true);
 });
 

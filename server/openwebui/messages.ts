@@ -84,13 +84,14 @@ export class Messages {
     await this.#host.call('annotate', { ...where(address), fields: { parentId } }, nothing);
   }
 
-  /** The message and those above it, nearest first. A `pending` one is a reply that is not finished. */
-  ancestors(
-    address: MessageAddress,
-    limit = MOST_ANCESTORS,
-  ): Promise<{ id: string; role: string; pending: boolean }[]> {
-    const schema = z.array(z.object({ id: z.string(), role: z.string().catch(''), pending: z.boolean() }));
-    return this.#host.call('ancestors', { ...where(address), limit }, schema);
+  /** The message and those above it, nearest first. */
+  ancestors(address: MessageAddress): Promise<{ id: string; role: string }[]> {
+    const schema = z.array(z.object({ id: z.string(), role: z.string().catch('') }));
+    return this.#host.call('ancestors', { ...where(address), limit: MOST_ANCESTORS }, schema);
+  }
+
+  isUnfinished(address: MessageAddress): Promise<boolean> {
+    return this.#host.call('is_unfinished', where(address), z.boolean());
   }
 
   /** Whether this reply comes of an edit or a regeneration. */

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { Database } from './database.ts';
 
 /** A reply in a chat, and its place in the session's tree of branches. */
@@ -41,10 +42,12 @@ const COLUMNS = `id, session_key AS sessionKey, message_id AS messageId, user_me
 const ENTERED = `(entry_id != '' OR id = '${ADOPTED}')`;
 const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?1)';
 
-export class TurnStore {
+export class TurnStore extends EventEmitter<{ add: [] }> {
   readonly #database: Database;
 
   constructor(database: Database) {
+    super();
+    this.setMaxListeners(0);
     this.#database = database;
   }
 
@@ -54,6 +57,7 @@ export class TurnStore {
        SELECT key, ?, ?, ?, ?, ? FROM sessions WHERE key = ?`,
       ...[id, messageId, userMessageId, aboveId, model, sessionKey],
     );
+    this.emit('add');
   }
 
   get(sessionKey: string, id: string): TurnRecord | undefined {

@@ -36,6 +36,7 @@ export class ModelOpenWebui {
       const above = this.messages.slice(0, this.messages.findIndex(({ id }) => id === messageId) + 1);
       return above.reverse().map(({ id, request }) => ({ id, role: request ? 'user' : 'assistant' }));
     },
+    isUnfinished: async () => false,
     settle: async ({ messageId }: MessageAddress) => {
       await this.#reach();
       await this.#tasks.get(messageId)?.over;

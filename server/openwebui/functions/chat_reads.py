@@ -53,9 +53,16 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
     chain = []
     while message_id in messages and len(chain) < limit:
         message = messages[message_id]
-        chain.append({"id": message_id, "role": message.get("role"), "pending": message.get("done") is False})
+        chain.append({"id": message_id, "role": message.get("role")})
         message_id = message.get("parentId")
     return chain
+
+
+@operation
+async def is_unfinished(request: Request, chat_id: str, owner_id: str, message_id: str) -> bool:
+    await require_chat(chat_id, owner_id)
+    row = await get_message_row(f"{chat_id}-{message_id}")
+    return row is not None and row.done is False
 
 
 @operation
