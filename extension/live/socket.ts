@@ -2,12 +2,12 @@ import { signal } from '@preact/signals';
 import ReconnectingSocket from 'partysocket/ws';
 import type { Action, PageMessage, ServerMessage, Topic } from '../../server/routes/live-messages.ts';
 import { guarded } from '../host/guarded.ts';
+import { onReconnect } from '../host/reconnect.ts';
 
 type Listener = (message: ServerMessage) => void;
 
 export const NOT_CONNECTED = 'The Claw server is not connected. Check that claw-webui is running.';
 const CLOSE_SIGNED_OUT = 4401;
-const PING_EVERY_MS = 20_000;
 const PING_WITHIN_MS = 5000;
 
 /** `lost` only once an attempt has failed, so that a page that is still loading shows no warning. */
@@ -87,9 +87,8 @@ export function connect(token: string): () => void {
   opened.onclose = guarded(onClose);
   document.addEventListener('visibilitychange', checkAlive, { signal });
   addEventListener('online', checkAlive, { signal });
-  const pings = setInterval(checkAlive, PING_EVERY_MS);
+  onReconnect(signal, checkAlive);
   return () => {
-    clearInterval(pings);
     lifetime.abort();
     opened.close();
     opened.onclose = null;
