@@ -4,13 +4,26 @@ import type { OwuiHandle } from '../support/owui.ts';
 export const CHAT_MEGABYTES = [0, 2, 14];
 
 const sentence = 'The survey of the northern valley found older walls under the second field than anyone had mapped. ';
-const LONG_REPLY = sentence.repeat(100);
+const PAGE = sentence.repeat(80);
+const READS_PER_TURN = 3;
 /** Open WebUI draws the newest messages only. They are short, so that sizes differ in data and not in drawing. */
 const SHORT_TURNS = 4;
 
-/** A saved chat of about that size as Open WebUI stores it, where each reply is both `content` and `output`. */
+function outputOf(turn: number, reads: number, text: string): object[] {
+  const calls = Array.from({ length: reads }, (_, index) => {
+    const call = { call_id: `call${turn}x${index}`, status: 'completed' };
+    return [
+      { ...call, type: 'function_call', id: call.call_id, name: 'read', arguments: '{"path":"survey.txt"}' },
+      { ...call, type: 'function_call_output', id: `out${call.call_id}`, output: [{ type: 'input_text', text: PAGE }] },
+    ];
+  });
+  const said = { type: 'message', id: `m${turn}`, role: 'assistant', status: 'completed' };
+  return [...calls.flat(), { ...said, content: [{ type: 'output_text', text }] }];
+}
+
+/** A saved chat of about that size, most of it tool results, as in a chat with an agent. */
 export async function createChat(owui: OwuiHandle, model: string, megabytes: number): Promise<string> {
-  const long = Math.round((megabytes * 2 ** 20) / (2 * LONG_REPLY.length));
+  const long = Math.round((megabytes * 2 ** 20) / ((READS_PER_TURN + 0.3) * PAGE.length));
   const messages: Record<string, object> = {};
   let currentId: string | null = null;
   let nextId = randomUUID();
@@ -27,9 +40,8 @@ export async function createChat(owui: OwuiHandle, model: string, megabytes: num
     currentId = id;
   };
   for (let turn = 1; turn <= long + SHORT_TURNS; turn++) {
-    const text = turn <= long ? LONG_REPLY : sentence;
-    const item = { type: 'message', id: `m${turn}`, role: 'assistant', status: 'completed' };
-    const output = [{ ...item, content: [{ type: 'output_text', text }] }];
+    const text = sentence.repeat(turn <= long ? 5 : 1);
+    const output = outputOf(turn, turn <= long ? READS_PER_TURN : 0, text);
     add({ role: 'user', content: `Tell me about field ${turn}.`, models: [model] }, false);
     add({ role: 'assistant', content: text, output, model, done: true }, turn === long + SHORT_TURNS);
   }
