@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { fault } from '../live/state.ts';
 import { Icon } from './icon.tsx';
 import { keepLayers, layers } from './layers.ts';
+import { showThenBlock } from './modal.ts';
 
 type Props = { title: string; depth: number; tools?: ComponentChildren; wide?: boolean; children: ComponentChildren };
 
@@ -13,16 +14,9 @@ export function Sheet({ title, depth, tools, wide, children }: Props): VNode {
   const back = (): void => keepLayers(depth);
   const close = (): void => keepLayers(depth > 0 && layers.value[0]?.kind === 'status' ? 1 : 0);
 
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    element?.showModal();
-    element?.focus();
-    // Closing it, unlike removing it, gives the focus back to where it came from.
-    return () => element?.close();
-  }, []);
+  useLayoutEffect(() => (dialog.current ? showThenBlock(dialog.current) : undefined), []);
 
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the click is on the backdrop, and its key is Escape.
     <dialog
       ref={dialog}
       class={wide ? 'sheet roomy' : 'sheet'}
@@ -30,6 +24,7 @@ export function Sheet({ title, depth, tools, wide, children }: Props): VNode {
       lang="en"
       tabIndex={-1}
       onClose={({ currentTarget }) => currentTarget.isConnected && back()}
+      onKeyDown={({ key, currentTarget }) => key === 'Escape' && !currentTarget.matches(':modal') && back()}
       onPointerDown={({ target }) => {
         pressedOutside.current = target === dialog.current;
       }}

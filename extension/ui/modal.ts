@@ -1,0 +1,30 @@
+function focused(root: DocumentOrShadowRoot): Element | null {
+  const element = root.activeElement;
+  return element?.shadowRoot ? (focused(element.shadowRoot) ?? element) : element;
+}
+
+function focus(element: Element | null): void {
+  if (element instanceof HTMLElement) element.focus();
+}
+
+/**
+ * Shows a dialog now, and makes it modal once it has been painted: `showModal` restyles the whole page behind it, which
+ * takes longer than drawing the dialog. The returned function closes it, and gives the focus back.
+ */
+export function showThenBlock(dialog: HTMLDialogElement): () => void {
+  const opener = focused(document);
+  dialog.open = true;
+  dialog.focus();
+  function block(): void {
+    if (!dialog.open) return;
+    const inside = focused(document);
+    dialog.open = false;
+    dialog.showModal();
+    focus(dialog.contains(inside) ? inside : dialog);
+  }
+  requestAnimationFrame(() => setTimeout(block));
+  return () => {
+    dialog.close();
+    focus(opener);
+  };
+}
