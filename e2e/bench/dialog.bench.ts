@@ -58,11 +58,10 @@ for (const device of devices) {
     }
 
     async function theirs(): Promise<Contender> {
-      const { page, atDeviceSpeed } = await controlUi(device);
+      const { page, atDeviceSpeed, send } = await controlUi(device);
       const { prompt, finish } = await exchange();
       await finish();
-      await page.getByRole('textbox', { name: 'Chat composer' }).fill(prompt);
-      await page.keyboard.press('Enter');
+      await send(prompt);
       const press = () => page.locator('.context-ring').click();
       return async () => {
         await untilQuiet();

@@ -18,7 +18,7 @@ type Fixtures = {
   /** Each has an account of its own, because Open WebUI sends a reply to all of a user's tabs. */
   openWebui(device: Device): Promise<ChatTab>;
   /** The Control UI, in a new session. */
-  controlUi(device: Device): Promise<Tab & { newSession(): Promise<void> }>;
+  controlUi(device: Device): Promise<Tab & { newSession(): Promise<void>; send(text: string): Promise<void> }>;
   exchange(): Promise<Exchange>;
 };
 
@@ -54,9 +54,15 @@ export const test = base.extend<Fixtures>({
       const newSession = async () => {
         await tab.page.goto(`/chat/main/bench/${uniqueWord()}#token=${stack.gateway.token}`);
         await tab.page.getByText('Type a message below').waitFor();
+        await tab.page.getByText('Scripted Vision').first().waitFor();
+        await untilQuiet();
+      };
+      const send = async (text: string) => {
+        await tab.page.getByRole('textbox', { name: 'Chat composer' }).fill(text);
+        await tab.page.getByRole('button', { name: 'Send message' }).click();
       };
       await newSession();
-      return { ...tab, newSession };
+      return { ...tab, newSession, send };
     });
     for (const { page } of tabs) await page.context().close();
   },

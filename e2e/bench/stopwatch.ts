@@ -24,14 +24,15 @@ function watch({ sight, input }: { sight: Sight; input: string }): { timing: Pro
     const afterPaint = new MessageChannel();
     afterPaint.port1.onmessage = () => resolve({ inputAt, shownAt: performance.timeOrigin + performance.now() });
     // Looking at every frame would make the browser draw frames that it otherwise skips.
+    const look = () => {
+      if (!isShown()) return;
+      changes.disconnect();
+      afterPaint.port2.postMessage(null);
+    };
     let frame = 0;
     const changes = new MutationObserver(() => {
-      frame ||= requestAnimationFrame(() => {
-        frame = 0;
-        if (!isShown()) return;
-        changes.disconnect();
-        afterPaint.port2.postMessage(null);
-      });
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(look);
     });
     for (const root of roots)
       changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });

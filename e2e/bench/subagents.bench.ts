@@ -35,12 +35,11 @@ for (const device of devices) {
       return { Claw: await tab.atDeviceSpeed(() => timeInput(tab.page, 'click', press, sight)) };
     };
 
-    const { page, atDeviceSpeed, newSession } = await controlUi(device);
+    const { page, atDeviceSpeed, newSession, send } = await controlUi(device);
     const theirs: Contender = async () => {
       const { name, words, prompt } = await delegation(model);
       await newSession();
-      await page.getByRole('textbox', { name: 'Chat composer' }).fill(prompt);
-      await page.keyboard.press('Enter');
+      await send(prompt);
       await page.locator('.chat-text', { hasText: 'Noted.' }).waitFor();
       await page.keyboard.press('Control+Alt+Shift+K');
       const tasks = page.getByRole('region', { name: 'Tasks' });

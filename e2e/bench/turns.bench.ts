@@ -1,8 +1,8 @@
 import { expect, type Page } from '@playwright/test';
-import { type Device, devices, type Tab } from './devices.ts';
+import { devices, type Tab } from './devices.ts';
 import { type ChatTab, type Contender, type Exchange, interleave, test, uniqueWord, untilQuiet } from './fixtures.ts';
 import { MODELS } from './peers/install.ts';
-import { type Row, report, rounds } from './results.ts';
+import { report, rounds } from './results.ts';
 import { CHAT_MEGABYTES, createChat } from './sample-chats.ts';
 import { lookOutFor, timeInput } from './stopwatch.ts';
 
