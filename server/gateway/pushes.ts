@@ -27,6 +27,8 @@ const chatSchema = z.object({
   message: lenient(z.object({ content: contentTextSchema, usage: lenient(usageSchema) })),
 });
 
+const sideResultSchema = z.object({ ...envelopeSchema.shape, text: z.string() });
+
 const agentSchema = z.object({
   ...envelopeSchema.shape,
   stream: z.string(),
@@ -70,6 +72,11 @@ export function parsePush(event: string, payload: unknown): Push | undefined {
       if (repeatsAssistant(payload)) return undefined;
       const frame = chatSchema.safeParse(payload).data;
       return frame && runPush(frame, chatEvents(frame));
+    }
+    case 'chat.side_result': {
+      // The answer to `/btw`, which the session does not keep.
+      const frame = sideResultSchema.safeParse(payload).data;
+      return frame && runPush(frame, [{ type: 'paragraph', text: frame.text }]);
     }
     case 'agent':
     case 'session.tool': {

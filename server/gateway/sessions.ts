@@ -70,7 +70,8 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
   }
 
   /** True if the Gateway has already run this message to its end, and so sends no events for it. */
-  async send({ sessionKey, runId, message, briefing, thinking, literal, attachments }: Send): Promise<boolean> {
+  async send(send: Send): Promise<boolean> {
+    const { sessionKey, runId, message, briefing, thinking, literal, attachments } = send;
     // Only an admin's connection may send a briefing, or have the Gateway overlook commands.
     const [link, words] = this.#guests.have(sessionKey)
       ? [this.#guests.link, { message: asPlainMessage([briefing, message].filter(Boolean).join('\n\n')) }]
@@ -89,8 +90,11 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
         content: bytes.toString('base64'),
       })),
     };
-    const { status } = await link.request('chat.send', params, z.object({ status: maybeText }));
-    return status === 'ok';
+    const schema = z.object({ status: maybeText, aborted: maybeFlag });
+    const { status, aborted } = await link.request('chat.send', params, schema);
+    if (aborted === undefined) return status === 'ok';
+    // It took `/stop`, or a word such as "stop" or "exit", for an order to stop the session's sub-agents, and began no run.
+    return literal || message.startsWith('/') || this.send({ ...send, literal: true });
   }
 
   /** Ends one run and its running command. Runs queued behind it stay. */
