@@ -1,14 +1,10 @@
 """Operations that read a chat."""
 
-from sqlalchemy import select
 from starlette.requests import Request
 
-from .internals import as_relayed, get_user, internal, operation, require_chat
+from .internals import as_relayed, get_chat_owners, get_user, internal, operation, require_chat
 from .replies import find_model, get_message_row
 
-database_session = internal("internal.db", "get_async_db_context")
-chat_id_column = internal("models.chats", "Chat.id")
-chat_owner_column = internal("models.chats", "Chat.user_id")
 get_chat = internal("models.chats", "Chats.get_chat_by_id")
 get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
 get_accessible_chat = internal("models.chats", "Chats.get_accessible_chat_by_id")
@@ -25,10 +21,8 @@ async def open_temporary_chats(request: Request, chat_ids: list[str]) -> list[st
 
 @operation
 async def owners(request: Request, chat_ids: list[str]) -> dict[str, str]:
-    """The owner of each of these chats that still exists. Open WebUI 0.12.0 has no call for this."""
-    async with database_session() as session:
-        rows = await session.execute(select(chat_id_column, chat_owner_column).where(chat_id_column.in_(chat_ids)))
-        return dict(rows.all())
+    """The owner of each of these chats that still exists."""
+    return await get_chat_owners(chat_ids)
 
 
 @operation

@@ -4,6 +4,7 @@ import functools
 import importlib
 from collections.abc import Awaitable, Callable
 
+from sqlalchemy import select
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -37,13 +38,22 @@ def redis_of(request: Request) -> object:
 
 
 get_user = internal("models.users", "Users.get_user_by_id")
-is_chat_owner = internal("models.chats", "Chats.is_chat_owner")
+database_session = internal("internal.db", "get_async_db_context")
+chat_id_column = internal("models.chats", "Chat.id")
+chat_owner_column = internal("models.chats", "Chat.user_id")
 
 
 def as_relayed(user: object | None) -> dict | None:
     return user and user.model_dump(include={"id", "name", "email", "role"})
 
 
+async def get_chat_owners(chat_ids: list[str]) -> dict[str, str]:
+    """Open WebUI's own `is_chat_owner` also says no when the database fails, which would read as a deletion."""
+    async with database_session() as session:
+        rows = await session.execute(select(chat_id_column, chat_owner_column).where(chat_id_column.in_(chat_ids)))
+        return dict(rows.all())
+
+
 async def require_chat(chat_id: str, owner_id: str) -> None:
-    if not await is_chat_owner(chat_id, owner_id):
+    if (await get_chat_owners([chat_id])).get(chat_id) != owner_id:
         raise HTTPException(410, "chat")
