@@ -3,11 +3,13 @@ import type { Server } from 'node:http';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
 import { WebSocketServer } from 'ws';
 import { Catalog, isAgentEntry } from './chats/catalog.ts';
 import { Chats } from './chats/chats.ts';
 import type { ChatContext } from './chats/context.ts';
 import { addExtras } from './chats/extras/index.ts';
+import { HostRetry } from './chats/host-retry.ts';
 import { GuestLink } from './gateway/guest-link.ts';
 import { GatewayLink } from './gateway/link.ts';
 import { Sessions } from './gateway/sessions.ts';
@@ -63,6 +65,7 @@ export async function startApp(options: AppOptions): Promise<App> {
   const context: ChatContext = {
     ...{ link, guestLink, host, valves, database, chatStore, log },
     sessions: new Sessions(link, { link: guestLink, have: (key) => chatStore.isGuests(key) }),
+    hostRetry: new HostRetry(closing.signal),
     messages: new Messages(host),
     turns: new TurnStore(database),
     prompts: new PromptStore(database),
@@ -75,7 +78,7 @@ export async function startApp(options: AppOptions): Promise<App> {
 
   let syncing: Promise<void> = Promise.resolve();
   const hostIsBack = (): Promise<void> => {
-    chats.hostIsBack();
+    context.hostRetry.hostIsBack();
     const sync = async (): Promise<void> => {
       valves.apply((await host.hello()).valves);
       await context.catalog.refresh();
@@ -110,6 +113,7 @@ export async function startApp(options: AppOptions): Promise<App> {
     .route('/', hostRoutes({ context, chats, prompts, syncHost }))
     .route('/', liveRoutes(status, log))
     .onError((error, c) => {
+      if (error instanceof HTTPException) return error.getResponse();
       log.error(`${c.req.path} failed: ${reasonOf(error)}`);
       return c.text('The Claw server could not handle this request. Its log says why.', 400);
     });

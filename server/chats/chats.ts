@@ -114,10 +114,6 @@ export class Chats extends EventEmitter<Events> {
     }
   }
 
-  hostIsBack(): void {
-    this.#delivery.hostIsBack();
-  }
-
   /** The session of the chat's latest turn, for the chat's owner only. What `isOwner` may do never reaches a guest's. */
   sessionOf(chatId: string, userId: string, isOwner: boolean): string | undefined {
     const { chatStore } = this.#context;

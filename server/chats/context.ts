@@ -10,6 +10,7 @@ import type { Database } from '../store/database.ts';
 import type { PromptStore } from '../store/prompts.ts';
 import type { TurnStore } from '../store/turns.ts';
 import type { Catalog } from './catalog.ts';
+import type { HostRetry } from './host-retry.ts';
 
 /** What the modules of this folder work with. */
 export type ChatContext = {
@@ -17,6 +18,7 @@ export type ChatContext = {
   guestLink: GuestLink;
   sessions: Sessions;
   host: Host;
+  hostRetry: HostRetry;
   messages: Messages;
   database: Database;
   chatStore: ChatStore;

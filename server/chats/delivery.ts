@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf } from '../log.ts';
 import { hasFault } from '../openwebui/host.ts';
@@ -7,13 +6,12 @@ import { pageEvents } from '../openwebui/messages.ts';
 import { isSavedChat } from '../openwebui/names.ts';
 import { filteredOutput } from '../openwebui/outlet.ts';
 import type { ChatContext } from './context.ts';
+import { FIRST_RETRY_MS, LONGEST_RETRY_MS } from './host-retry.ts';
 import type { LiveReply } from './live-reply.ts';
 import { showProgress } from './progress.ts';
 
 type Consequences = { stop(live: LiveReply): void; chatMissing(chatId: string): Promise<void> };
 
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 15_000;
 /** After these, a reply that Open WebUI reads and still does not save whole is written into its message directly. */
 const MOST_ATTACHES = 3;
 /** How long a reader that nothing can bring back may stay away before that counts as a Stop. */
@@ -25,17 +23,12 @@ const LONGEST_PLACING_MS = 2000;
 export class Delivery {
   readonly #context: ChatContext;
   readonly #consequences: Consequences;
-  readonly #host = new EventEmitter<{ back: [] }>().setMaxListeners(0);
   /** Per chat, the last reply of the agent's that is waiting for its message. */
   readonly #placing = new Map<string, Promise<void>>();
 
   constructor(context: ChatContext, consequences: Consequences) {
     this.#context = context;
     this.#consequences = consequences;
-  }
-
-  hostIsBack(): void {
-    this.#host.emit('back');
   }
 
   async placed(chatId: string): Promise<void> {
@@ -135,22 +128,14 @@ export class Delivery {
     this.#consequences.stop(live);
   }
 
+  /** Without the host function, a user's reply is left to its Pipe. One that the agent started has no other way in. */
   async #retrying(live: LiveReply, work: () => Promise<void>): Promise<void> {
-    const { closing } = this.#context;
-    let absences = 0;
-    for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
-      try {
-        return await work();
-      } catch (error) {
-        if (!hasFault(error, 'down', 'failed', 'absent')) throw error;
-        // A starting Open WebUI answers for a moment before the host function is mounted.
-        absences = hasFault(error, 'absent') ? absences + 1 : 0;
-        if (absences > 2 && live.saved.origin === 'user') return this.#stopWhenAbandoned(live, READER_GRACE_MS);
-      }
-      const waited = new AbortController();
-      const signal = AbortSignal.any([closing, waited.signal]);
-      await Promise.race([sleep(delay, undefined, { signal }), once(this.#host, 'back', { signal })]);
-      waited.abort();
+    const mostAbsences = live.saved.origin === 'user' ? 2 : Number.POSITIVE_INFINITY;
+    try {
+      await this.#context.hostRetry.run({ alsoOn: ['failed'], mostAbsences }, work);
+    } catch (error) {
+      if (!hasFault(error, 'absent')) throw error;
+      await this.#stopWhenAbandoned(live, READER_GRACE_MS);
     }
   }
 }

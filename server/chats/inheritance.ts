@@ -1,11 +1,10 @@
+import { agentIdOf } from '../gateway/session-key.ts';
 import type { SessionRow } from '../gateway/session-row.ts';
 import { finalRefusal } from '../gateway/sessions.ts';
 import { MOST_ANCESTORS } from '../openwebui/messages.ts';
 import type { ChatContext } from './context.ts';
 import type { SavedReply } from './live-reply.ts';
 import { ancestorsInChat, readChat } from './meeting.ts';
-
-const agentOf = (sessionKey: string): string | undefined => sessionKey.split(':')[1];
 
 /** Gives a clone or fork of a chat a copy of the original's session. */
 export async function forkOrigin(context: ChatContext, saved: SavedReply, follows: string): Promise<void> {
@@ -16,7 +15,7 @@ export async function forkOrigin(context: ChatContext, saved: SavedReply, follow
   if (!origin || saved.ownerId !== saved.userId) return;
   const allowed = chatStore
     .sessionsOf(origin)
-    .filter(({ key, ownerId }) => ownerId === saved.ownerId && agentOf(key) === agentOf(sessionKey))
+    .filter(({ key, ownerId }) => ownerId === saved.ownerId && agentIdOf(key) === agentIdOf(sessionKey))
     .filter(({ key }) => chatStore.isGuests(key) === chatStore.isGuests(sessionKey));
   const source = allowed.find(({ key }) => key === turns.ofMessage(origin, follows)?.sessionKey) ?? allowed[0];
   const visibleIds = source ? (await ancestorsInChat(context, saved, follows)).map(({ id }) => id) : [];

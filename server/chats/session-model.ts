@@ -1,4 +1,4 @@
-import type { SessionRow } from '../gateway/session-row.ts';
+import { modelOf, type SessionRow } from '../gateway/session-row.ts';
 import type { ChatContext } from './context.ts';
 import type { Turn } from './turn.ts';
 
@@ -11,6 +11,6 @@ export async function sessionModel(
   const session = await sessions.describe(sessionKey);
   return {
     session,
-    model: session?.model ? `${session.modelProvider}/${session.model}` : catalog.resolve(turn.modelId).model,
+    model: (session && modelOf(session)) || catalog.resolve(turn.modelId).model,
   };
 }

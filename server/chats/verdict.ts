@@ -52,7 +52,7 @@ export function rebuild(runs: readonly StoredRun[]): Reply {
   );
 }
 
-export function storedEnding(run: StoredRun): Ending {
+function storedEnding(run: StoredRun): Ending {
   const last = run.events.at(-1);
   return last?.type === 'end' ? last : { type: 'end', outcome: 'done' };
 }

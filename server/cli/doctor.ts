@@ -5,7 +5,7 @@ import { functionFault, INSTALL, internalsFault, originalFault, workersFault } f
 import { functionSet } from '../openwebui/function-source.ts';
 import { Host, HostError, type HostHello } from '../openwebui/host.ts';
 import { HOST_FUNCTION_ID } from '../openwebui/names.ts';
-import { parseJson } from '../routes/page-socket.ts';
+import { parseJson } from '../reply/json.ts';
 import { localAddress } from '../settings/addresses.ts';
 import { guestsCommand } from '../settings/owners.ts';
 import type { Valves } from '../settings/valves.ts';

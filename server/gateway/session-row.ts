@@ -59,3 +59,6 @@ export type SessionRow = z.infer<typeof sessionRowSchema>;
 export function isBusy(row: SessionRow | undefined): boolean {
   return row?.hasActiveRun ?? ['active', 'running', 'streaming', 'queued'].includes(row?.status ?? '');
 }
+
+export const modelOf = ({ model, modelProvider }: SessionRow): string | undefined =>
+  model && (modelProvider ? `${modelProvider}/${model}` : model);

@@ -16,7 +16,7 @@ const nothing = z.unknown();
 const LONGEST_SETTLE_MS = 240_000;
 export const MOST_ANCESTORS = 1000;
 
-const where = ({ chatId, ownerId, messageId }: MessageAddress): object => ({
+export const where = ({ chatId, ownerId, messageId }: MessageAddress): object => ({
   chat_id: chatId,
   owner_id: ownerId,
   message_id: messageId,

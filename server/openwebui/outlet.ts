@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { squash } from '../reply/text.ts';
 import type { Host } from './host.ts';
-import type { MessageAddress } from './messages.ts';
+import { type MessageAddress, where } from './messages.ts';
 
 const divergedSchema = z.object({ content: z.string(), output: z.array(z.looseObject({})) }).nullable();
 const messageSchema = z.object({ type: z.literal('message'), content: z.array(z.object({ text: z.string() })) });
@@ -20,11 +20,10 @@ const wordsIn = (output: readonly object[]): string => squash(output.map((item) 
  */
 export async function filteredOutput(
   host: Host,
-  { chatId, ownerId, messageId }: MessageAddress,
+  address: MessageAddress,
   sent: readonly object[],
 ): Promise<object[] | undefined> {
-  const input = { chat_id: chatId, owner_id: ownerId, message_id: messageId };
-  const saved = await host.call('diverged_reply', input, divergedSchema);
+  const saved = await host.call('diverged_reply', where(address), divergedSchema);
   // A filter that changed the output itself has the last word.
   return saved && wordsIn(saved.output) === wordsIn(sent) ? withText(saved.output, saved.content) : undefined;
 }

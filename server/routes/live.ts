@@ -5,8 +5,9 @@ import type { WebSocket } from 'ws';
 import { LIMITS } from '../limits.ts';
 import type { Log } from '../log.ts';
 import { userSchema } from '../openwebui/names.ts';
+import { parseJson } from '../reply/json.ts';
 import type { Status } from '../status/status.ts';
-import { CLOSE_OVER_LIMIT, type PageSocket, parseJson, servePage } from './page-socket.ts';
+import { CLOSE_OVER_LIMIT, type PageSocket, servePage } from './page-socket.ts';
 
 const USER_HEADER = 'X-Claw-User';
 

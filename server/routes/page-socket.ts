@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { LIMITS, MEGABYTE } from '../limits.ts';
 import type { Log } from '../log.ts';
 import type { User } from '../openwebui/names.ts';
+import { parseJson } from '../reply/json.ts';
 import type { Status } from '../status/status.ts';
 import { pageMessageSchema, type ServerMessage } from './live-messages.ts';
 
@@ -11,14 +12,6 @@ export type PageSocket = { receive(data: unknown): void; leave(): void };
 
 export const CLOSE_OVER_LIMIT = 1008;
 const numberedSchema = z.object({ id: z.int() }).catch({ id: -1 });
-
-export function parseJson(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Whether one more message is within the rate. */
 function allowance(): () => boolean {
@@ -58,7 +51,7 @@ export function servePage(status: Pick<Status, 'connect'>, log: Log, user: User,
       socket.close(CLOSE_OVER_LIMIT, `Over the limit of ${LIMITS.messagesPerSecond} messages a second.`);
     }
     if (!open) return;
-    const sent = parseJson(data);
+    const sent = parseJson(String(data));
     const message = pageMessageSchema.safeParse(sent).data;
     const text = 'The Claw server did not understand this request. Reload the page.';
     if (message) visitor.receive(message);

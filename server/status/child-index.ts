@@ -1,11 +1,10 @@
 import type { Push } from '../gateway/pushes.ts';
-import { isBusy, type SessionRow } from '../gateway/session-row.ts';
+import { isBusy, modelOf, type SessionRow } from '../gateway/session-row.ts';
 import { DEEPEST_NESTING, isTask, taskOf } from '../gateway/subagents.ts';
 import { subagentName } from '../reply/card.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import { shownText } from '../reply/shown-text.ts';
 import { cut } from '../reply/tools.ts';
-import { modelOf } from './context.ts';
 import type { Records, SubagentRecord } from './records.ts';
 import { Refusal, type Sources, savedChatOf } from './sources.ts';
 import type { SubagentState } from './views.ts';

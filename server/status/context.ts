@@ -1,14 +1,11 @@
 import type { Row } from '../gateway/rows.ts';
-import type { SessionRow } from '../gateway/session-row.ts';
+import { modelOf, type SessionRow } from '../gateway/session-row.ts';
 import { type Feed, followRecords } from './feed.ts';
 import type { Records } from './records.ts';
 import type { OwnChat, Sources } from './sources.ts';
 import type { ContextView } from './views.ts';
 
 const NO_SESSION: ContextView = { used: undefined, window: undefined, model: undefined, goal: undefined };
-
-export const modelOf = ({ model, modelProvider }: SessionRow): string | undefined =>
-  model && (modelProvider ? `${modelProvider}/${model}` : model);
 
 export function recordSession(records: Records, chatId: string, row: SessionRow): void {
   records.sessions.put(chatId, {

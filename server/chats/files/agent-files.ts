@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { unstoredFileAddress } from '../../gateway/media.ts';
 import { MEGABYTE } from '../../limits.ts';
 import { reasonOf } from '../../log.ts';
@@ -23,10 +22,6 @@ const NOT_FOUND = 'file-not-found';
 const NOT_FOR_GUESTS = "a guest gets only files in the agent's workspace, and this reply names another";
 const MOST_MEGABYTES = 50;
 const DOWNLOAD_MS = 120_000;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
-/** A starting Open WebUI answers for a moment before the host function is mounted. */
-const MOST_ABSENCES = 5;
 
 /** Makes each file that a finished run names a file of the chat's owner, or says in the reply why not. */
 export async function collectFiles(context: ChatContext, live: LiveReply, ending: Ending): Promise<void> {
@@ -61,15 +56,8 @@ async function fetchFile(context: ChatContext, live: LiveReply, part: MediaPart)
   const bytes = await readAtMost(source.chunks, MOST_MEGABYTES * MEGABYTE);
   if (!bytes) return { problem: `it is over ${MOST_MEGABYTES} MB` };
   const file = { name: part.name, mimeType: source.mimeType, bytes };
-  for (let delay = FIRST_RETRY_MS, absences = 0; ; delay = Math.min(delay * 2, LONGEST_RETRY_MS)) {
-    try {
-      return await putFile(context.host, live.saved, file);
-    } catch (error) {
-      absences = hasFault(error, 'absent') ? absences + 1 : 0;
-      if (!hasFault(error, 'down', 'absent') || absences > MOST_ABSENCES) throw error;
-    }
-    await sleep(delay, undefined, { signal: context.closing });
-  }
+  // An upload that failed may have stored the file, so it is not repeated.
+  return context.hostRetry.run({ mostAbsences: 4 }, () => putFile(context.host, live.saved, file));
 }
 
 async function open(context: ChatContext, sessionKey: string, part: MediaPart): Promise<Source | undefined> {

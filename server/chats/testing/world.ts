@@ -7,10 +7,11 @@ import { PromptStore } from '../../store/prompts.ts';
 import { TurnStore } from '../../store/turns.ts';
 import { Chats } from '../chats.ts';
 import type { ChatContext } from '../context.ts';
+import { HostRetry } from '../host-retry.ts';
 import { ModelGateway, ModelLink } from './gateway.ts';
 import { ModelOpenWebui } from './open-webui.ts';
 
-type Server = { chats: Chats; link: ModelLink; closing: AbortController };
+type Server = { chats: Chats; link: ModelLink; hostRetry: HostRetry; closing: AbortController };
 
 /** The real `Chats`, queue and store, between a model of each host. */
 export class World {
@@ -42,8 +43,9 @@ export class World {
             closing.signal.aborted ? dead() : Reflect.apply(Reflect.get(target, name) as () => unknown, target, args),
       });
     const database = untilKilled(this.#database, ignore);
+    const hostRetry = new HostRetry(closing.signal);
     const context = {
-      ...{ link, log, database, closing: closing.signal, host: this.owui.host },
+      ...{ link, log, database, hostRetry, closing: closing.signal, host: this.owui.host },
       sessions: new Sessions(link as never, { link: link as never, have: () => false }),
       messages: untilKilled(this.owui.operations, () => new Promise(ignore)),
       chatStore: new ChatStore(database),
@@ -53,7 +55,7 @@ export class World {
       valves: new LiveValves(database, log),
     };
     const chats = new Chats(context as unknown as ChatContext);
-    this.server = { chats, link, closing };
+    this.server = { chats, link, hostRetry, closing };
     this.owui.findReply = (id) => chats.find(id);
     link.connect();
   }
@@ -96,6 +98,6 @@ export class World {
 
   startOpenWebui(): void {
     this.owui.up = true;
-    this.server?.chats.hostIsBack();
+    this.server?.hostRetry.hostIsBack();
   }
 }
