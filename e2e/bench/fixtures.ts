@@ -30,8 +30,9 @@ export const test = base.extend<Fixtures>({
     await use(wire);
     wire.stop();
   },
-  openWebui: async ({ browser, stack, owui }, use) => {
-    const removePeers = await installPeers(owui, stack.gateway);
+  openWebui: async ({ browser, stack, owui, wire }, use) => {
+    const removePeers = await installPeers(owui, stack.gateway, wire.relayUrl);
+    await owui.setValves({ AUTO_TITLE: true });
     const tabs: ChatTab[] = [];
     await use(async (device) => {
       const account = await owui.createUser('admin');

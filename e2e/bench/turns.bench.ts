@@ -1,12 +1,16 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
+import { barChart } from './chart.ts';
 import { devices, type Tab } from './devices.ts';
 import { type ChatTab, type Contender, type Exchange, interleave, test, uniqueWord, untilQuiet } from './fixtures.ts';
 import { MODELS } from './peers/install.ts';
-import { report, rounds } from './results.ts';
+import { type Row, report, resultsDir, rounds } from './results.ts';
 import { CHAT_MEGABYTES, createChat } from './sample-chats.ts';
 import { lookOutFor, timeInput } from './stopwatch.ts';
 
 const REPLY = '#response-content-container';
+const FINISH = 'finish ';
 
 async function timeFirstText(tab: Tab, input: string, reply: string, { prompt, first }: Exchange): Promise<number> {
   await tab.page.locator(input).fill(prompt);
@@ -37,9 +41,18 @@ async function startNewChat({ page, chat }: ChatTab, model: string): Promise<voi
 const IN_OPEN_WEBUI = [
   { name: 'Claw', model: MODELS.claw, usage: '🧠' },
   { name: 'Instant Pipe', model: MODELS.instant, usage: '' },
+  { name: 'Bare relay', model: MODELS.relay },
   { name: '/v1', model: MODELS.v1 },
 ];
 const WITH_STATUSES = { name: 'Pipe with five statuses', model: MODELS.statuses, usage: 'Usage 4' };
+
+const firstTexts: Row[] = [];
+
+test.afterAll(() => {
+  report('Enter to first text', firstTexts);
+  const chart = barChart('Enter to first text, median in ms', firstTexts, ['Claw', 'Floor', '/v1', 'Control UI']);
+  writeFileSync(join(resultsDir, 'first-text.svg'), chart);
+});
 
 for (const device of devices) {
   for (const megabytes of [undefined, ...CHAT_MEGABYTES]) {
@@ -58,7 +71,7 @@ for (const device of devices) {
           await said.finish();
           await tab.chat.waitUntilDone();
           if (!id) await startNewChat(tab, model);
-          return { [name]: firstText, ...(finish !== false && { [`finish ${name}`]: finish }) };
+          return { [name]: firstText, ...(finish !== false && { [FINISH + name]: finish }) };
         };
       }
 
@@ -75,30 +88,29 @@ for (const device of devices) {
       }
 
       const session = uniqueWord();
-      const gatewayAlone: Contender = async () => {
-        const { prompt, first, finish } = await exchange();
-        await untilQuiet();
-        const key = `agent:main:bench-${megabytes === undefined ? uniqueWord() : session}`;
-        return { Gateway: await wire.timeTurn(key, prompt, first, finish) };
-      };
+      const inGateway =
+        (name: string, time: typeof wire.timeChatSend): Contender =>
+        async () => {
+          const said = await exchange();
+          await untilQuiet();
+          return { [name]: await time(`${time.name}-${megabytes === undefined ? uniqueWord() : session}`, said) };
+        };
 
-      const contenders = [gatewayAlone];
+      const contenders = [inGateway('Gateway', wire.timeChatSend)];
+      if (megabytes === 0) contenders.push(inGateway('Gateway by /v1', wire.timeCompletion));
       for (const entry of [...IN_OPEN_WEBUI, ...(timesFinish ? [WITH_STATUSES] : [])])
         contenders.push(await inOpenWebui(entry));
       if (!megabytes) contenders.push(await inControlUi());
-      const samples = await interleave(rounds(megabytes ? 5 : 9), contenders);
+      const samples = Object.entries(await interleave(rounds(megabytes ? 5 : 7), contenders));
 
-      const { Claw, '/v1': v1, 'Control UI': ui, 'Instant Pipe': pipe, Gateway } = samples;
-      const Floor = pipe.map((time, round) => time + Gateway[round]);
-      const firstText = { Claw, Floor, '/v1': v1, ...(ui && { 'Control UI': ui }), 'Instant Pipe': pipe, Gateway };
-      report(`Enter to first text, ${device.name}, ${size}`, [{ what: `${device.name}, ${size}`, samples: firstText }]);
-      if (!timesFinish) return;
-      const finishes = Object.entries(samples).flatMap(([name, times]) =>
-        name.startsWith('finish ') ? [[name.replace('finish ', ''), times]] : [],
-      );
-      report('Last text to finished reply', [
-        { what: `${device.name}, ${size}`, samples: Object.fromEntries(finishes) },
-      ]);
+      const what = `${device.name}, ${size}`;
+      const { Claw, ...peers } = Object.fromEntries(samples.filter(([name]) => !name.startsWith(FINISH)));
+      const Floor = peers['Instant Pipe'].map((time, round) => time + peers.Gateway[round]);
+      firstTexts.push({ what, samples: { Claw, Floor, ...peers } });
+      const finishes = samples
+        .filter(([name]) => name.startsWith(FINISH))
+        .map(([name, times]) => [name.slice(FINISH.length), times]);
+      if (timesFinish) report('Last text to finished reply', [{ what, samples: Object.fromEntries(finishes) }]);
     });
   }
 }

@@ -5,15 +5,20 @@ import type { OwuiHandle } from '../../support/owui.ts';
 export const MODELS = {
   claw: 'openclaw.default',
   v1: 'openclaw/main',
-  instant: 'instant.plain',
-  statuses: 'instant.statuses',
+  instant: 'plain.instant',
+  statuses: 'plain.statuses',
+  relay: 'plain.relay',
 };
 
-const FUNCTIONS = { instant: 'instant_pipe.py', dialog: 'dialog_action.py' };
+const FUNCTIONS = { plain: 'plain_pipes.py', dialog: 'dialog_action.py' };
 const NO_CHORES = { ENABLE_TITLE_GENERATION: false, ENABLE_TAGS_GENERATION: false, ENABLE_FOLLOW_UP_GENERATION: false };
 
 /** Sets the peers up in Open WebUI at their best, and returns how to remove them. */
-export async function installPeers(owui: OwuiHandle, gateway: GatewayAddress): Promise<() => Promise<void>> {
+export async function installPeers(
+  owui: OwuiHandle,
+  gateway: GatewayAddress,
+  relayUrl: string,
+): Promise<() => Promise<void>> {
   const post = (path: string, body?: object) => owui.request('POST', path, body);
   const connections = await owui.request<object>('GET', '/openai/config');
   const chores = await owui.request<object>('GET', '/api/v1/tasks/config');
@@ -25,12 +30,12 @@ export async function installPeers(owui: OwuiHandle, gateway: GatewayAddress): P
     OPENAI_API_CONFIGS: {},
   });
   for (const [id, file] of Object.entries(FUNCTIONS)) {
-    const content = readFileSync(new URL(file, import.meta.url), 'utf8');
+    const content = readFileSync(new URL(file, import.meta.url), 'utf8').replace('{relay}', relayUrl);
     await post('/api/v1/functions/create', { id, name: id, content, meta: {} });
     await post(`/api/v1/functions/id/${id}/toggle`);
   }
   const ours = await owui.request<{ meta: { capabilities: object } }>('GET', `/api/v1/models/model?id=${MODELS.claw}`);
-  const peers = [MODELS.v1, MODELS.instant, MODELS.statuses];
+  const peers = Object.values(MODELS).filter((id) => id !== MODELS.claw);
   const meta = { capabilities: ours.meta.capabilities, actionIds: ['dialog'] };
   for (const id of peers) await post('/api/v1/models/create', { id, name: id, params: {}, meta });
 
