@@ -16,6 +16,19 @@ export function promptsOf({ page }: ChatPage) {
   };
 }
 
+/** Collects the text of every card from now on. One that soon expires can come and go between two looks. */
+export async function recordCards({ page }: ChatPage): Promise<() => Promise<string>> {
+  const seen = await page.evaluateHandle(() => {
+    const texts = new Set<string | null | undefined>();
+    for (const { shadowRoot: root } of document.querySelectorAll('claw-ui')) {
+      const observer = new MutationObserver(() => texts.add(root?.querySelector('.prompt')?.textContent));
+      if (root) observer.observe(root, { childList: true, subtree: true });
+    }
+    return texts;
+  });
+  return () => seen.evaluate((texts) => [...texts].join('\n'));
+}
+
 export const choice = (id: string, question: string, labels: string[], more = {}) => ({
   id,
   header: id,

@@ -5,7 +5,7 @@ import { clawOf, expectAccessible } from '../status/claw-page.ts';
 import { addAutomation } from '../support/agent-runs.ts';
 import { defaultAnswer, expect, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, sessionKeyOf } from '../support/saved.ts';
-import { askUser, choice, colour, colourInReply, promptsOf } from './cards.ts';
+import { askUser, choice, colour, colourInReply, promptsOf, recordCards } from './cards.ts';
 
 const askCard = expect.stringMatching(/^ask_user → /);
 const MARKUP = '<img src=x> **b** [a](https://example.com) $x$ \\(y\\) {{user}}';
@@ -63,7 +63,7 @@ for (const withScript of [true, false]) {
     const script = await model.script([[askUser(colour)], [{ text: 'Painted.' }]]);
     const next = await model.script([[{ text: 'Welcome.' }]]);
     if (withScript) await owui.setValves({ AUTO_SEND_WHILE_RUNNING: false });
-    else await chat.page.route('**/claw/**', (route) => route.abort());
+    else await chat.blockScript();
     await chat.open();
     await chat.send(script.prompt());
     await expect(chat.lastReplyBody).toContainText('Which colour?');
@@ -117,8 +117,9 @@ test('a reply that the agent starts can ask, and a card closes when answered els
   await expect(question).toBeHidden();
 
   const short = { questionId: 'soon', header: 'Soon', question: 'Quickly?', options: [] };
+  const everShown = await recordCards(chat);
   await gateway.request('question.request', { sessionKey, questions: [short], timeoutMs: 2000 });
-  await expect(question).toContainText('Quickly?');
+  await expect.poll(everShown).toMatch(/Question from the agent.*Quickly\?/);
   await expect(question).toBeHidden();
   await expectSaved(owui, await chat.id(), [
     ...[anyUserMessage, [defaultAnswer], [colourInReply, askCard, '*Answer: colour: Red*', 'Painted.']],
@@ -139,7 +140,7 @@ test('a marker in the text is a card, and its answer continues the same message'
   const named = await model.script([[{ text: 'Codex needs input: What is it called?' }]], { trigger: /Virginia$/m });
   await model.script([[{ text: 'Deployed.' }]], { trigger: 'Bluebird' });
   const reminder = await model.script([[{ text: 'OpenClaw needs input: Shall I post the report?' }]]);
-  await model.script([[{ text: 'Posted.' }]], { trigger: /(^|\s)yes$/m });
+  await model.script([[{ text: 'Posted.' }]], { trigger: /\u2060yes$/m });
   const { question, press } = promptsOf(chat);
   await chat.open();
   await chat.ask(script.prompt());
@@ -181,6 +182,20 @@ test('a marker in the text is a card, and its answer continues the same message'
   const [last] = await model.requests({ containing: 'Not today' });
   expect(last?.text).toMatch(/Deployed.*Posted/s);
   expect(last?.text).not.toContain('which you have not seen');
+});
+
+test('the option "Stop" of a marker is an answer, although the Gateway takes that word for an order', async ({
+  chat,
+  model,
+}) => {
+  const script = await model.script([[{ text: 'OpenClaw needs input: What now?\n1. Go on\n2. Stop' }]]);
+  await model.script([[{ text: 'Left as it is.' }]], { trigger: /Stop$/m });
+  const { question, press } = promptsOf(chat);
+  await chat.open();
+  await chat.ask(script.prompt());
+  await question.getByRole('radio', { name: 'Stop' }).check();
+  await press('Answer');
+  await expect(chat.lastReplyBody).toContainText(/Answer: Stop.*Left as it is/s);
 });
 
 test('a secret reaches the secret store and nothing else', async ({ chat, model, owui, stack, gateway }) => {

@@ -38,6 +38,16 @@ export class ChatPage {
     await expect(this.input).toBeVisible();
   }
 
+  /** From the next load on, the tab does not get our page script. */
+  async blockScript(): Promise<void> {
+    await this.page.route('**/claw/**', (route) => route.abort());
+  }
+
+  async pickModel(name: string): Promise<void> {
+    await this.page.locator('#model-selector-model-button').click();
+    await this.page.getByRole('option').filter({ hasText: name }).click();
+  }
+
   /** Types a message and presses Enter. During a reply, Open WebUI queues it. */
   async type(text: string): Promise<void> {
     await this.input.fill(text);
@@ -61,7 +71,9 @@ export class ChatPage {
   }
 
   async waitUntilDone({ timeout = 60_000 }: { timeout?: number } = {}): Promise<void> {
-    await expect(this.lastReply.locator('.copy-response-button')).toBeAttached({ timeout });
+    // A locator's own assertions look only twice a second.
+    const copyButton = this.lastReply.locator('.copy-response-button');
+    await expect.poll(() => copyButton.count(), { message: 'The reply ends', timeout, intervals: [100] }).toBe(1);
     await expect(this.stopButton).toBeHidden({ timeout });
   }
 

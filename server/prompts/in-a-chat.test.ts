@@ -102,10 +102,11 @@ test("a demoted owner can no longer answer the owners' agent, and its approvals 
 });
 
 test.each([
-  ['/exec security=full', 'Answer: /\u2060exec security=full'],
-  ['Yes, with /model other', 'Yes, with /\u2060model other'],
-  ['! rm notes.txt', 'Answer: ! rm notes.txt'],
-  ['In /home/me/notes', 'In /home/me/notes'],
+  ['/exec security=full', '\u2060/\u2060exec security=full'],
+  ['Yes, with /model other', '\u2060Yes, with /\u2060model other'],
+  ['! rm notes.txt', '\u2060! rm notes.txt'],
+  ['Stop', '\u2060Stop'],
+  ['In /home/me/notes', '\u2060In /home/me/notes'],
 ])("a marker's answer %j reaches the agent with no command in it", async (answer, message) => {
   const { say, finishRun, waiting, inbox, sent } = sharedChat();
   // The reply repeats the message and adds a colon, which makes it a marker.

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
-import { withoutCommands } from '../gateway/plain-text.ts';
+import { asPlainMessage } from '../gateway/plain-text.ts';
 import { agentIdOf } from '../gateway/session-key.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import { type TurnRequest, turnRequestSchema } from '../openwebui/turn-request.ts';
@@ -50,8 +50,8 @@ export async function answerMarked(
   { prompt, user, answers }: { prompt: Asked; user: User; answers: Answers },
 ): Promise<void> {
   const answer = answerText(prompt.questions, answers);
-  // The agent wrote the options, and the Gateway would obey a command in one.
-  const message = prompt.secret ? USE_THE_STORE : withoutCommands(answer.replace(/^(?=\s*[/!])/, 'Answer: '));
+  // The agent wrote the options, and the Gateway would obey a command in one, or the word "Stop".
+  const message = prompt.secret ? USE_THE_STORE : asPlainMessage(answer);
   const request = requestFor(context, prompt, user, message);
   // A card's answer does not pass Open WebUI's own checks, and it can come a day after the question.
   if (!(await context.host.mayWrite(user.id, prompt.chatId, prompt.model)))
