@@ -85,10 +85,6 @@ test('it holds through sign-in and navigation in German, for our models and pres
 }) => {
   await using _models = await addOtherModels(owui);
   const claw = clawOf(chat);
-  const pick = async (name: string) => {
-    await page.locator('#model-selector-model-button').click();
-    await page.getByRole('option').filter({ hasText: name }).click();
-  };
   await page.context().clearCookies();
   await page.goto('/health');
   await page.evaluate(() => {
@@ -105,13 +101,13 @@ test('it holds through sign-in and navigation in German, for our models and pres
   await chat.ask('Hallo');
   await expect(claw.toolbarButtons).toHaveCount(1);
 
-  await pick('Other');
+  await chat.pickModel('Other');
   await expect(claw.button).toBeHidden();
   await chat.ask('Und du?');
   await expect(chat.lastReplyBody).toHaveText('From another model.');
   await expect(claw.toolbarButtons).toHaveCount(1);
 
-  await pick('OpenClaw · Default');
+  await chat.pickModel('OpenClaw · Default');
   await expect(claw.button).toBeVisible();
   await expect(claw.thinking).toHaveCount(0);
   await page.locator('a#sidebar-new-chat-button').dispatchEvent('click');
@@ -121,14 +117,14 @@ test('it holds through sign-in and navigation in German, for our models and pres
   await expect(claw.section('Context')).toContainText('of 128,000 tokens');
 });
 
-test('the composer button obeys its valve at once, and chat works without the script', async ({ chat, page, owui }) => {
+test('the composer button obeys its valve at once, and chat works without the script', async ({ chat, owui }) => {
   const claw = clawOf(chat);
   await chat.open();
   await expect(claw.button).toBeVisible();
   await owui.setValves({ COMPOSER_STATUS_BUTTON: false });
   await expect(claw.button).toBeHidden();
 
-  await page.route('**/claw/*', (route) => route.abort());
+  await chat.blockScript();
   await chat.open();
   await chat.ask('Hello');
   await expect(chat.lastReplyBody).toHaveText(defaultAnswer);

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { addAutomation, spawn } from '../support/agent-runs.ts';
-import type { ChatPage } from '../support/chat-page.ts';
 import { defaultAnswer, expect, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 
-const withoutScript = (chat: ChatPage) => chat.page.route('**/claw/**', (route) => route.abort());
 const half = [{ text: 'First half' }, { gate: 'half' }, { text: ', second half.' }];
 
 for (const script of ['with', 'without']) {
@@ -16,7 +14,7 @@ for (const script of ['with', 'without']) {
     const child = await model.script([[{ gate: 'work' }, { text: 'Done.' }]]);
     const first = await model.script([[spawn(child.prompt(), { label: 'Helper' })], half]);
     const second = await model.script([[{ text: 'Second answer.' }]]);
-    if (script === 'without') await withoutScript(chat);
+    if (script === 'without') await chat.blockScript();
     await chat.open();
     await chat.send(first.prompt());
     await expect(chat.lastReplyBody).toContainText('First half');

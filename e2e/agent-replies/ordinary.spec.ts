@@ -1,9 +1,7 @@
 import { addAutomation, exec } from '../support/agent-runs.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
-import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
+import { expect, test } from '../support/index.ts';
+import { anyUserMessage, expectSaved, greeting, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 import { socketSwitch } from '../support/sockets.ts';
-
-const greeting = [anyUserMessage, [defaultAnswer]];
 
 test("Stop ends a reply of the agent's and its run, and a failed run shows its error", async ({
   chat,
@@ -20,7 +18,7 @@ test("Stop ends a reply of the agent's and its run, and a failed run shows its e
   await expect(chat.lastReplyBody).toHaveText('On and on');
 
   await chat.stop();
-  await expect.poll(async () => (await endless.requests()).map((request) => request.aborted)).toEqual([true]);
+  await endless.expectAborted();
   await (await addAutomation(gateway, sessionKey, failing.prompt())).start();
 
   await expectSaved(owui, await chat.id(), [

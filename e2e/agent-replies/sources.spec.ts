@@ -1,11 +1,9 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { latch } from '../extras/support.ts';
 import { addAutomation, announcement, exec, spawn, untilIdle } from '../support/agent-runs.ts';
 import { cardsOf } from '../support/cards.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
-import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
+import { expect, test } from '../support/index.ts';
+import { anyUserMessage, expectSaved, greeting, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 
-const greeting = [anyUserMessage, [defaultAnswer]];
 const spawned = (name: string) => `🤖 ${name} → Started: ${name}`;
 
 test("an automation's runs are live replies in every tab, one after the other", async ({
@@ -145,9 +143,9 @@ test("a background command's result is a reply; a plain heartbeat and a silent r
   gateway,
   stack,
 }) => {
-  const flag = join(stack.gateway.workspace, `done-${Date.now()}`);
+  const command = latch(stack);
   const job = await model.script([
-    [exec(`until [ -e ${flag} ]; do sleep 0.1; done; echo job-output`, { background: true })],
+    [exec(`${command.wait}; echo job-output`, { background: true })],
     [{ text: 'Started.' }],
   ]);
   const silent = await model.script([[{ text: 'NO_REPLY' }]]);
@@ -157,7 +155,7 @@ test("a background command's result is a reply; a plain heartbeat and a silent r
 
   await model.script([[{ text: 'HEARTBEAT_OK' }]], { trigger: /heartbeat/i });
   const result = await model.script([[{ text: 'The job finished.' }]], { trigger: /Exec completed.*job-output/is });
-  writeFileSync(flag, '');
+  command.open();
   const tasks = () => gateway.request<{ tasks: { kind: string; status: string }[] }>('tasks.list', { sessionKey });
   await expect.poll(async () => (await tasks()).tasks.find((task) => task.kind === 'exec')?.status).toBe('completed');
   // Once the Gateway has had a heartbeat, it keeps a command's result for the next one, up to half an hour later.

@@ -12,7 +12,6 @@ test('edits, regenerations and the arrows move the session, also across a restar
 
   await stack.stop('server');
   await stack.start('server');
-  await stack.ready('server');
 
   await driver.arrow('blue', 'Previous');
   await driver.arrow('4', 'Previous');

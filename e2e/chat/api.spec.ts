@@ -1,3 +1,4 @@
+import { exec } from '../support/agent-runs.ts';
 import { expect, test } from '../support/index.ts';
 
 type Sessions = { sessions: { key: string }[] };
@@ -13,7 +14,7 @@ test('an API call with no chat gets a normal reply, streamed or not, and leaves 
   gateway,
 }) => {
   const script = await model.script([
-    [{ text: 'Looking.' }, { tools: [{ name: 'exec', args: { command: 'true' } }] }],
+    [{ text: 'Looking.' }, exec('true')],
     [{ tokens: ['It is', ' teal.'], everyMs: 100 }],
   ]);
   const keys = async () =>

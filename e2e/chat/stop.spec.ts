@@ -24,7 +24,7 @@ for (const withScript of [true, false]) {
     const script = await model.script([
       [{ text: 'This takes a while.' }, { tools: [{ name: 'exec', args: { command, yieldMs: 120_000 } }] }],
     ]);
-    if (!withScript) await chat.page.route('**/claw/**', (route) => route.abort());
+    if (!withScript) await chat.blockScript();
     await chat.open();
     await chat.send(script.prompt());
     await expect.poll(() => existsSync(pidFile)).toBe(true);
@@ -54,6 +54,6 @@ test('Stop in the middle of text hangs up on the model', async ({ chat, model, o
 
   await chat.stop();
 
-  await expect.poll(async () => (await script.requests()).map((request) => request.aborted)).toEqual([true]);
+  await script.expectAborted();
   await expectSaved(owui, await chat.id(), [anyUserMessage, ['Half a']]);
 });

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { exec } from '../support/agent-runs.ts';
 import { defaultAnswer, expect, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 
@@ -15,9 +16,8 @@ async function recordReplies(page: Page): Promise<() => Promise<string>> {
 }
 
 test('text shows while the model is still writing, once, and a real repeat stays', async ({ chat, model, owui }) => {
-  const echo = { tools: [{ name: 'exec', args: { command: 'echo hi' } }] };
   const script = await model.script([
-    [{ text: 'Again.' }, echo],
+    [{ text: 'Again.' }, exec('echo hi')],
     [{ text: 'Again.' }, { gate: 'half' }, { tokens: [' ha', ' ha', ' ha'], everyMs: 100 }],
   ]);
   await chat.open();
@@ -58,10 +58,7 @@ test('a sentinel and an internal block never flash, however they are split', asy
 
 test('tools and then silence leave the cards and no text', async ({ chat, model, owui }) => {
   const silence = [{ text: 'NO_REPLY' }];
-  const script = await model.script(
-    [[{ tools: [{ name: 'exec', args: { command: 'echo hi' } }] }], silence, silence, silence],
-    { sequential: true },
-  );
+  const script = await model.script([[exec('echo hi')], silence, silence, silence], { sequential: true });
   // The Gateway asks again, without tools, for a summary.
   await model.script([silence, silence, silence], { trigger: /./, only: 'tasks', sequential: true });
   await chat.open();
@@ -73,10 +70,7 @@ test('tools and then silence leave the cards and no text', async ({ chat, model,
 test("a provider's error ends the reply with its cause, and keeps what was shown", async ({ chat, model, owui }) => {
   const refusal = [{ error: { status: 400, body: { error: { message: 'Unknown parameter: zest' } } } }];
   const atOnce = await model.script([refusal]);
-  const later = await model.script([
-    [{ text: 'Let me look.' }, { tools: [{ name: 'exec', args: { command: 'echo hi' } }] }],
-    refusal,
-  ]);
+  const later = await model.script([[{ text: 'Let me look.' }, exec('echo hi')], refusal]);
   await chat.open();
   await chat.ask(later.prompt());
   await chat.ask(atOnce.prompt());
@@ -120,18 +114,14 @@ test('a chat is one session, which gets only the newest message and no backgroun
 
 test("picking another model switches this chat's session alone", async ({ chat, model }) => {
   const script = await model.script([[{ text: 'Answered.' }]]);
-  const pick = async (name: string) => {
-    await chat.page.locator('#model-selector-model-button').click();
-    await chat.page.getByRole('option', { name }).click();
-  };
   await chat.open();
   await chat.ask(script.prompt('One'));
-  await pick('Scripted Reasoner (scripted) · OpenClaw');
+  await chat.pickModel('Scripted Reasoner (scripted) · OpenClaw');
   await chat.ask(script.prompt('Two'));
   const other = await chat.secondTab();
   await other.open();
   await other.ask(script.prompt('Elsewhere'));
-  await pick('OpenClaw · Default');
+  await chat.pickModel('OpenClaw · Default');
   await chat.ask(script.prompt('Three'));
 
   const requests = await script.requests();

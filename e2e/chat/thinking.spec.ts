@@ -35,7 +35,6 @@ test("Advanced Params set the level, clamped to the model's own with one note", 
 
   await stack.stop('server');
   await stack.start('server');
-  await stack.ready('server');
   expect(await effortsFor(chat, model, 'Question five')).toEqual(['reasoner high']);
   await expect(chat.lastReplyBody).toHaveText(defaultAnswer);
 

@@ -1,10 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { exec, latch } from '../extras/support.ts';
 import { cardsOf } from '../support/cards.ts';
 import { expect, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, outline } from '../support/saved.ts';
-
-const exec = (command: string) => ({ name: 'exec', args: { command } });
 
 test('a card spins while its tool runs, and parallel calls keep their own results', async ({
   chat,
@@ -12,16 +9,16 @@ test('a card spins while its tool runs, and parallel calls keep their own result
   owui,
   stack,
 }) => {
-  const flag = join(stack.gateway.workspace, `go-${Date.now()}`);
+  const slow = latch(stack);
   const script = await model.script([
-    [{ tools: [exec(`until [ -e ${flag} ]; do sleep 0.1; done; echo slow`), exec('echo quick')] }],
+    [{ tools: [exec(`${slow.wait}; echo slow`), exec('echo quick')] }],
     [{ text: 'Both ran.' }],
   ]);
   await chat.open();
   await chat.send(script.prompt());
 
   await expect.poll(() => cardsOf(chat)).toContain('exec: spinning');
-  writeFileSync(flag, '');
+  slow.open();
   await chat.waitUntilDone();
 
   await expectSaved(owui, await chat.id(), [anyUserMessage, ['exec → slow', 'exec → quick', 'Both ran.']]);

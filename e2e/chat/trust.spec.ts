@@ -1,17 +1,11 @@
 import { defaultAnswer, expect, test } from '../support/index.ts';
-import type { OwuiHandle } from '../support/owui.ts';
-
-const ours = async (owui: OwuiHandle) => {
-  const { data } = await owui.request<{ data: { id: string }[] }>('GET', '/api/models');
-  return data.map(({ id }) => id).filter((id) => id.startsWith('openclaw.'));
-};
 
 test('our models start visible to admins only, and only owners get an answer', async ({ chat, owui, model }) => {
   const user = await owui.createUser();
-  expect(await ours(owui)).toEqual(
+  expect(await owui.ourModels()).toEqual(
     expect.arrayContaining(['openclaw.default', 'openclaw.scripted/vision', 'openclaw.scripted/reasoner']),
   );
-  expect(await ours(owui.as(user))).toEqual([]);
+  expect(await owui.as(user).ourModels()).toEqual([]);
 
   await owui.grantModel(user);
   const theirs = await chat.as(user);

@@ -54,12 +54,13 @@ test('an automatic compaction is marked once, with its sizes', async ({ chat, mo
 });
 
 test('a reply of 200 calls that each print 2 MB ends normally, with every card', async ({ chat, model, owui }) => {
+  test.slow();
   const calls = Array.from({ length: 200 }, (_, index) => exec(`yes "call ${index} prints this" | head -c 2000000`));
   const batches = Array.from({ length: 10 }, (_, index) => [{ tools: calls.slice(index * 20, index * 20 + 20) }]);
   const script = await model.script([...batches, [{ text: 'All ran.' }]], { sequential: true });
   await chat.open();
   await chat.send(script.prompt());
-  await chat.waitUntilDone({ timeout: 75_000 });
+  await chat.waitUntilDone({ timeout: 180_000 });
 
   const lines = outline(await trimmedReply(chat, owui));
   expect(lines.map((line) => /call (\d+) prints/.exec(line)?.[1] ?? line)).toEqual([

@@ -4,6 +4,9 @@ import { liveAndReloaded } from '../support/saved.ts';
 const TITLE_REQUEST = 'Write a title for the conversation';
 const asTitler = { trigger: TITLE_REQUEST, only: 'tasks' } as const;
 
+// After `chat`, which switches titles off.
+test.beforeEach(({ chat: _chat, owui }) => owui.setValves({ AUTO_TITLE: true }));
+
 test('the second message titles the chat from its first exchange, beside the conversation', async ({
   chat,
   model,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { exec } from '../support/agent-runs.ts';
 import type { ChatPage } from '../support/chat-page.ts';
 import { expect, test } from '../support/index.ts';
 import type { OwuiHandle } from '../support/owui.ts';
@@ -60,10 +61,7 @@ test('MEDIA: lines become files of the owner, and what cannot be fetched is name
   symlinkSync(put(stack.dir, 'outside.txt', Buffer.from('Not for the chat')), join(mediaDir, 'link.txt'));
   await owui.setValves({ MEDIA_DIR: mediaDir });
   const script = await model.script([
-    [
-      { tokens: ['First:', '\nMEDIA:early.png\n', 'Then', ' more.', ' And', ' more.'], everyMs: 150 },
-      { tools: [{ name: 'exec', args: { command: 'true' } }] },
-    ],
+    [{ tokens: ['First:', '\nMEDIA:early.png\n', 'Then', ' more.', ' And', ' more.'], everyMs: 150 }, exec('true')],
     [
       {
         tokens: [

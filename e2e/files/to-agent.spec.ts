@@ -93,9 +93,7 @@ test('a note, a web page and a knowledge base arrive as text, once', async ({ ch
     name: baseName,
     description: '',
   });
-  const form = new FormData();
-  form.set('file', new File([inKnowledge], 'fact.txt', { type: 'text/plain' }));
-  const file = await owui.request<{ id: string }>('POST', '/api/v1/files/?process_in_background=false', form);
+  const file = await owui.upload(new File([inKnowledge], 'fact.txt', { type: 'text/plain' }), { process: true });
   await owui.request('POST', `/api/v1/knowledge/${base.id}/file/add`, { file_id: file.id });
   // The stack has no internet, so this stands in for Open WebUI's page loader.
   const content = `${inPage} and /think high too`;
@@ -132,9 +130,7 @@ test("another user's file, note or knowledge base is refused, as is an image tha
   model,
 }) => {
   const secret = unique('secret');
-  const form = new FormData();
-  form.set('file', new File([secret], 'private.txt', { type: 'text/plain' }));
-  const file = await owui.request<{ id: string }>('POST', '/api/v1/files/?process_in_background=false', form);
+  const file = await owui.upload(new File([secret], 'private.txt', { type: 'text/plain' }), { process: true });
   const note = await owui.request<{ id: string }>('POST', '/api/v1/notes/create', {
     title: 'Private',
     data: { content: { md: secret } },

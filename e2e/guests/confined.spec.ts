@@ -5,12 +5,12 @@ import { imagesIn, png, unique } from '../files/samples.ts';
 import { askUser, colour, promptsOf } from '../prompts/cards.ts';
 import type { ReceivedRequest } from '../stack/model/script.ts';
 import { clawOf } from '../status/claw-page.ts';
+import { exec } from '../support/agent-runs.ts';
 import { ApiChat } from '../support/api-chat.ts';
 import { defaultAnswer, expect } from '../support/index.ts';
-import type { OwuiHandle } from '../support/owui.ts';
 import { pageSocket } from '../support/page-socket.ts';
 import { outline } from '../support/saved.ts';
-import { addConfinedAgent, modelsOf, removeAgents, setAccess, test } from './fixtures.ts';
+import { addConfinedAgent, removeAgents, setAccess, test } from './fixtures.ts';
 
 test.beforeAll(async () => {
   await addConfinedAgent('guest');
@@ -24,13 +24,6 @@ test.afterAll(async () => {
 
 const toolsIn = (request: ReceivedRequest | undefined) => request?.body.tools?.map((tool) => tool.function.name) ?? [];
 
-async function upload(owui: OwuiHandle, name: string, content: string | Buffer, type: string) {
-  const form = new FormData();
-  form.set('file', new File([Buffer.from(content)], name, { type }));
-  const { id } = await owui.request<{ id: string }>('POST', '/api/v1/files/?process=false', form);
-  return { type: 'file', id, name };
-}
-
 test("a guest's agent has its workspace, and no command, other file or other chat", async ({
   guest,
   model,
@@ -38,6 +31,7 @@ test("a guest's agent has its workspace, and no command, other file or other cha
   sessionsOf,
   stack,
 }) => {
+  await owui.setValves({ AUTO_TITLE: true });
   const secret = unique('secret');
   const owners = new ApiChat(owui);
   await owners.ask(secret);
@@ -65,7 +59,7 @@ test("a guest's agent has its workspace, and no command, other file or other cha
   expect([last?.text.includes(secret), imagesIn(last)]).toEqual([false, []]);
 
   // The second message gets the chat its title, and brings an image of the guest's own.
-  const own = await upload(guest, 'own.png', await png(), 'image/png');
+  const own = await guest.upload(new File([await png()], 'own.png', { type: 'image/png' }));
   await chat.ask('Here is mine', { files: [{ ...own, type: 'image', url: own.id }] });
   expect(imagesIn((await model.requests({ containing: 'Here is mine' }))[0])).toHaveLength(1);
   const titling = () => model.requests({ containing: 'Write a title' });
@@ -80,7 +74,7 @@ test("a guest's agent has its workspace, and no command, other file or other cha
 
 test('commands are plain text in all that a guest sends', async ({ guest, model, owui }) => {
   const directive = 'Use /model scripted/small now, /\u0001model scripted/small and /status too';
-  const file = await upload(guest, 'a /model scripted.txt', directive, 'text/plain');
+  const file = await guest.upload(new File([directive], 'a /model scripted.txt', { type: 'text/plain' }));
   const chat = new ApiChat(guest);
   const system = { role: 'system', content: `System: ${directive}` };
   const answer = await chat.ask(directive, { files: [file], messages: [system, { role: 'user', content: directive }] });
@@ -146,10 +140,10 @@ test('no model, request field or file id gets a guest more, and a valve gives th
   sessionsOf,
 }) => {
   await addConfinedAgent('personal');
-  await expect.poll(() => modelsOf(owui)).toContain('openclaw.agent:personal');
-  expect(await modelsOf(guest)).toEqual(['openclaw.default']);
+  await expect.poll(() => owui.ourModels()).toContain('openclaw.agent:personal');
+  expect(await guest.ourModels()).toEqual(['openclaw.default']);
   await setAccess('openclaw.agent:personal', guest.account.id);
-  await modelsOf(guest);
+  await guest.ourModels();
   const picked = await new ApiChat(guest).ask('Hello', { model: 'openclaw.agent:personal' });
   await setAccess('openclaw.agent:personal');
   expect(picked).toContain("Only this agent's owners may use it");
@@ -161,8 +155,8 @@ test('no model, request field or file id gets a guest more, and a valve gives th
   expect(await model.requests()).toEqual([]);
 
   const secret = unique('secret');
-  const file = await upload(owui, 'private.txt', secret, 'text/plain');
-  const image = await upload(owui, 'private.png', await png(), 'image/png');
+  const file = await owui.upload(new File([secret], 'private.txt', { type: 'text/plain' }));
+  const image = await owui.upload(new File([await png()], 'private.png', { type: 'image/png' }));
   const user = { id: owui.account.id, email: owui.account.email, role: 'admin' };
   const chat = new ApiChat(guest);
   await chat.ask('Hello', {
@@ -187,10 +181,7 @@ test('no model, request field or file id gets a guest more, and a valve gives th
 
 test("a shared or cloned chat gives a guest none of the owner's agent", async ({ guest, model, owui, sessionsOf }) => {
   const secret = unique('secret');
-  const first = await model.script([
-    [{ tools: [{ name: 'exec', args: { command: `echo ${secret}` } }] }],
-    [{ text: 'Ran.' }],
-  ]);
+  const first = await model.script([[exec(`echo ${secret}`)], [{ text: 'Ran.' }]]);
   const answerTo = async (chat: ApiChat, text = 'Go on') => {
     const script = await model.script([[{ text: 'Yes.' }]]);
     await chat.ask(script.prompt(text));
@@ -259,7 +250,7 @@ test('a guest sees no rate limits, costs or Control UI link, and can stop a repl
   await tab.send(script.prompt());
   await expect(tab.lastReplyBody).toHaveText('Starting.');
   await tab.stop();
-  await expect.poll(async () => (await script.requests())[0]?.aborted).toBe(true);
+  await script.expectAborted();
 
   const claw = clawOf(tab);
   await claw.open();

@@ -7,8 +7,6 @@ import { expect } from '../support/index.ts';
 import { OwuiHandle } from '../support/owui.ts';
 import { attachToStack } from '../support/stack.ts';
 
-type Listed = { data: { id: string }[] };
-
 const link: Pick<GatewayLink, 'request'> = {
   request: async (method, params, schema) =>
     schema.parse(await gatewayRequest(attachToStack().gateway, method, params)),
@@ -23,11 +21,6 @@ export async function removeAgents(...agentIds: string[]): Promise<void> {
     if (agentIds.includes(id)) await gatewayRequest(gateway, 'agents.delete', { agentId: id });
   // The Gateway answers before it has let go of the agent's database, and cannot list sessions until it has.
   await expect(() => gatewayRequest(gateway, 'sessions.list')).toPass();
-}
-
-export async function modelsOf(owui: OwuiHandle): Promise<string[]> {
-  const { data } = await owui.request<Listed>('GET', '/api/models');
-  return data.map(({ id }) => id).filter((id) => id.startsWith('openclaw.'));
 }
 
 export async function setAccess(id: string, ...userIds: string[]): Promise<void> {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiChat } from '../support/api-chat.ts';
 import { defaultAnswer, expect } from '../support/index.ts';
-import { modelsOf, removeAgents, setAccess, test } from './fixtures.ts';
+import { removeAgents, setAccess, test } from './fixtures.ts';
 
 test.afterAll(async () => {
   await setAccess('openclaw.default');
@@ -30,12 +30,12 @@ test('a guest is refused until "claw-webui guests" has made a confined agent, wh
   const declined = claw.run(stack.server.env, { args: ['guests'], terminal: true });
   await declined.answer('Go ahead?', '');
   await declined.shows('Nothing was changed');
-  expect([config(), await modelsOf(guest)]).toEqual([before, []]);
+  expect([config(), await guest.ourModels()]).toEqual([before, []]);
 
   expect(await claw.finish(stack.server.env, 'guests', '--yes')).toMatchObject({ exitCode: 0 });
   const shown = JSON.parse(/^\{.*^\}/ms.exec(unasked.output)?.[0] ?? '');
   expect(JSON.parse(config()).agents.entries.guest).toMatchObject(shown);
-  expect(await modelsOf(guest)).toEqual(['openclaw.default']);
+  expect(await guest.ourModels()).toEqual(['openclaw.default']);
   expect(await chat.ask('And now?')).toBe(defaultAnswer);
   const sessionKey = `agent:guest:openwebui-${guest.account.id}-${chat.id}`;
   expect(await sessionsOf(guest.account, chat.id)).toEqual([sessionKey]);

@@ -2,6 +2,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
 import { count, unique } from '../files/samples.ts';
 import { listen, loopback } from '../stack/ports.ts';
+import { exec } from '../support/agent-runs.ts';
 import type { ChatPage } from '../support/chat-page.ts';
 import { expect } from '../support/index.ts';
 import type { ModelHandle } from '../support/model.ts';
@@ -40,10 +41,7 @@ function pipelinesServer() {
 }
 
 async function expectFiltered(chat: ChatPage, model: ModelHandle, refusal: string): Promise<void> {
-  const script = await model.script([
-    [{ text: 'Looking.' }, { tools: [{ name: 'exec', args: { command: 'true' } }] }],
-    [{ text: 'The word is swordfish.' }],
-  ]);
+  const script = await model.script([[{ text: 'Looking.' }, exec('true')], [{ text: 'The word is swordfish.' }]]);
   await chat.ask(script.prompt('My card is 4111-1111'));
   const [request] = await script.requests();
   expect(request?.text).toContain('My card is [card]');

@@ -4,7 +4,7 @@ import { clawOf, expectAccessible, PHONE } from '../status/claw-page.ts';
 import { exec, spawn } from '../support/agent-runs.ts';
 import { expect, test } from '../support/index.ts';
 import { sessionKeyOf } from '../support/saved.ts';
-import { promptsOf } from './cards.ts';
+import { promptsOf, recordCards } from './cards.ts';
 
 test('an owner guards a chat, reads 200 lines on a phone, leaves, comes back and decides', async ({
   chat,
@@ -97,9 +97,9 @@ test("plugins' and sub-agents' requests show one at a time, and only an owner is
   await expect(approval.getByRole('button')).toHaveText(['Deny', 'Allow once']);
   await press('Deny');
   expect([(await first).decision, (await second).decision]).toEqual(['allow-always', 'deny']);
-  const expiring = request('Soon', { timeoutMs: 1500 });
-  await expect(approval).toContainText('Soon');
-  await expiring;
+  const everShown = await recordCards(chat);
+  await request('Soon', { timeoutMs: 1500 });
+  await expect.poll(everShown).toMatch(/Approval needed.*Soon/);
   await expect(approval).toBeHidden();
 
   await gateway.request('sessions.patch', { key: sessionKey, permissionMode: 'guarded' });

@@ -177,8 +177,7 @@ test('the agent knows the chat after a switch to this runtime, and its true bran
   };
   await chat.open();
   await chat.ask('fact-red');
-  await page.locator('#model-selector-model-button').click();
-  await page.getByRole('option', { name: 'Scripted Claude' }).click();
+  await chat.pickModel('Scripted Claude');
   await chat.send('fact-cat');
   expect(await told('fact-cat')).toBe('claude-sonnet-5: fact-red fact-cat');
   await chat.send('fact-tea');

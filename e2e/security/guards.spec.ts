@@ -61,6 +61,7 @@ test("markup stays text, and an agent's words cannot pose as a card or a button"
     [spawn(child.prompt(), { label: markup('label') })],
     [{ text }],
   ]);
+  await owui.setValves({ AUTO_TITLE: true });
   await model.script([[{ text: markup('title') }]], { trigger: 'Write a title', only: 'tasks' });
   await chat.open();
   await chat.ask('Hello');

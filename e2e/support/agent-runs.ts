@@ -3,6 +3,9 @@ import type { Step } from '../stack/model/script.ts';
 
 export type Gateway = { request<Result>(method: string, params?: object): Promise<Result> };
 
+/** Left to itself, a poll slows to one look a second. */
+const OFTEN = { intervals: [100, 250] };
+
 export const exec = (command: string, more = {}): Step => ({ tools: [{ name: 'exec', args: { command, ...more } }] });
 
 export const spawn = (task: string, more = {}): Step => ({
@@ -34,7 +37,7 @@ export async function addAutomation(
   const runToEnd = async () => {
     const before = await runs();
     await start();
-    await expect.poll(runs).toBe(before + 1);
+    await expect.poll(runs, OFTEN).toBe(before + 1);
   };
   return { id, start, runToEnd };
 }
@@ -42,5 +45,5 @@ export async function addAutomation(
 export async function untilIdle(gateway: Gateway, sessionKey: string): Promise<void> {
   const read = () =>
     gateway.request<{ sessionInfo: { hasActiveRun: boolean } }>('chat.history', { sessionKey, limit: 1 });
-  await expect.poll(async () => (await read()).sessionInfo.hasActiveRun).toBe(false);
+  await expect.poll(async () => (await read()).sessionInfo.hasActiveRun, OFTEN).toBe(false);
 }

@@ -68,6 +68,7 @@ export const test = base.extend<Fixtures>({
       await context.addCookies([{ name: 'token', value: token, url: origin }]);
     }
 
+    await new OwuiHandle(stack.owui.url, stack.owui.admin).stopTitles();
     await signIn(page.context(), stack.owui.admin);
     await use(
       new ChatPage(page, async (account) => {

@@ -4,7 +4,10 @@ import { type GatewayAddress, gatewayRequest } from '../stack/gateway-client.ts'
 export async function endLeftovers(gateway: GatewayAddress): Promise<void> {
   const [{ sessions }, { tasks }] = await Promise.all([
     gatewayRequest<{ sessions: { key: string }[] }>(gateway, 'sessions.list', { activeOnly: true }),
-    gatewayRequest<{ tasks: { id: string }[] }>(gateway, 'tasks.list', { status: 'running' }),
+    // OpenClaw 2026.10 has no task list.
+    gatewayRequest<{ tasks: { id: string }[] }>(gateway, 'tasks.list', { status: 'running' }).catch(() => ({
+      tasks: [],
+    })),
   ]);
   // Each may end by itself first.
   await Promise.allSettled([

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { expect } from '@playwright/test';
 import { type ReceivedRequest, type Script, type Step, triggerOf } from '../stack/model/script.ts';
 import type { Command } from './stack.ts';
 
@@ -11,6 +12,8 @@ export type ScriptHandle = {
   reached(gate: string): Promise<void>;
   release(gate: string): Promise<void>;
   requests(): Promise<ReceivedRequest[]>;
+  /** Waits until the script has had one request, on which the Gateway has hung up. */
+  expectAborted(): Promise<void>;
 };
 
 /** The scripted model. Scripts and recorded requests last for one test. */
@@ -27,12 +30,14 @@ export class ModelHandle {
     // A request for a title or a summary quotes the chat, marker included, and must not play its script.
     const selection = trigger ? { trigger: triggerOf(trigger) } : { only: 'turns' as const };
     await this.#command('addScript', { id, calls, ...selection, ...options });
+    const requests = () => this.#command('requests', { script: id });
     return {
       marker: id,
       prompt: (text = 'Hello') => `${text} ${id}`,
       reached: (gate) => this.#command('reached', id, gate),
       release: (gate) => this.#command('release', id, gate),
-      requests: () => this.#command('requests', { script: id }),
+      requests,
+      expectAborted: () => expect.poll(async () => (await requests()).map(({ aborted }) => aborted)).toEqual([true]),
     };
   }
 

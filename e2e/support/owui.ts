@@ -22,6 +22,14 @@ export type SavedChat = {
 
 const valvesPath = '/api/v1/functions/id/openclaw/valves';
 
+/** The saved messages of a chat's current branch, oldest first. */
+export function branchOf({ chat }: SavedChat): SavedMessage[] {
+  const { currentId, messages } = chat.history;
+  const branch: SavedMessage[] = [];
+  for (let message = messages[currentId]; message; message = messages[message.parentId ?? '']) branch.unshift(message);
+  return branch;
+}
+
 /** Open WebUI's API as one account, with what tests often need. */
 export class OwuiHandle extends OpenWebuiClient {
   readonly account: Account;
@@ -44,13 +52,22 @@ export class OwuiHandle extends OpenWebuiClient {
     return this.request('GET', `/api/v1/chats/${id}`);
   }
 
-  /** The saved messages of a chat's current branch, oldest first. */
   async messages(chatId: string): Promise<SavedMessage[]> {
-    const { currentId, messages } = (await this.chat(chatId)).chat.history;
-    const branch: SavedMessage[] = [];
-    for (let message = messages[currentId]; message; message = messages[message.parentId ?? ''])
-      branch.unshift(message);
-    return branch;
+    return branchOf(await this.chat(chatId));
+  }
+
+  /** The ids of those of our models that this account may pick. */
+  async ourModels(): Promise<string[]> {
+    const { data } = await this.request<{ data: { id: string }[] }>('GET', '/api/models');
+    return data.map(({ id }) => id).filter((id) => id.startsWith('openclaw.'));
+  }
+
+  /** With `process`, Open WebUI has read its text by the time this resolves. */
+  async upload(file: File, { process = false } = {}): Promise<{ type: 'file'; id: string; name: string }> {
+    const form = new FormData();
+    form.set('file', file);
+    const path = `/api/v1/files/?process=${process}&process_in_background=false`;
+    return { type: 'file', id: (await this.request<{ id: string }>('POST', path, form)).id, name: file.name };
   }
 
   /** Lets that account, and no other user, pick the default model. */
@@ -68,6 +85,13 @@ export class OwuiHandle extends OpenWebuiClient {
     const current = await this.valves();
     this.#valvesBefore ??= current;
     await this.request('POST', `${valvesPath}/update`, { ...current, ...changes });
+  }
+
+  /** Each title costs the Gateway seconds of processor time. A test that needs one sets `AUTO_TITLE`. */
+  async stopTitles(): Promise<void> {
+    const valves = await this.valves();
+    if (valves.AUTO_TITLE !== false)
+      await this.request('POST', `${valvesPath}/update`, { ...valves, AUTO_TITLE: false });
   }
 
   async restoreValves(): Promise<void> {

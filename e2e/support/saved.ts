@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
+import { defaultAnswer } from '../stack/model/scripted-model.ts';
 import type { ChatPage } from './chat-page.ts';
-import type { OwuiHandle, SavedMessage } from './owui.ts';
+import { branchOf, type OwuiHandle, type SavedMessage } from './owui.ts';
 
 type Blocks = { text: string }[];
 
@@ -18,15 +19,19 @@ export function outline({ role, content, output = [], error }: SavedMessage): st
 /** Waits until the chat's saved branch is finished and reads like this, with no other branch beside it. */
 export async function expectSaved(owui: OwuiHandle, chatId: string, expected: unknown[][], timeout?: number) {
   const read = async () => {
-    const branch = await owui.messages(chatId);
-    const all = Object.keys((await owui.chat(chatId)).chat.history.messages).length;
+    const chat = await owui.chat(chatId);
+    const branch = branchOf(chat);
+    const all = Object.keys(chat.chat.history.messages).length;
     const unfinished = branch.filter((message) => message.role === 'assistant' && !message.done).length;
     return { branch: branch.map(outline), unfinished, elsewhere: all - branch.length };
   };
-  await expect.poll(read, { timeout }).toEqual({ branch: expected, unfinished: 0, elsewhere: 0 });
+  await expect.poll(read, { timeout, intervals: [100] }).toEqual({ branch: expected, unfinished: 0, elsewhere: 0 });
 }
 
 export const anyUserMessage = [expect.stringMatching(/^user: /)];
+
+/** A first message that no script answers, and its reply. */
+export const greeting = [anyUserMessage, [defaultAnswer]];
 
 export async function sessionKeyOf(chat: ChatPage, owui: OwuiHandle): Promise<string> {
   return `agent:main:openwebui-${owui.account.id}-${await chat.id()}`;
