@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Chats } from '../chats/chats.ts';
+import { HostRetry } from '../chats/host-retry.ts';
 import { ModelGateway, ModelLink } from '../chats/testing/gateway.ts';
 import { ModelOpenWebui } from '../chats/testing/open-webui.ts';
 import { Sessions } from '../gateway/sessions.ts';
@@ -31,8 +32,9 @@ function sharedChat() {
   const link = new ModelLink(gateway);
   const requests = vi.spyOn(link, 'request');
   const valves = new LiveValves(database, log);
+  const closing = new AbortController().signal;
   const context = {
-    ...{ link, log, database, valves, closing: new AbortController().signal },
+    ...{ link, log, database, valves, closing, hostRetry: new HostRetry(closing) },
     ...{ chatStore: new ChatStore(database), turns: new TurnStore(database), prompts: new PromptStore(database) },
     host: { ...owui.host, user: async () => owner, mayWrite: async () => true },
     messages: { ...owui.operations, output: async () => [] },
