@@ -4,13 +4,14 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { installsDir, root } from '../../bin/launcher/paths.js';
-import { name, version } from '../../package.json' with { type: 'json' };
+import manifest from '../../package.json' with { type: 'json' };
 import { READY } from '../cli/command.ts';
 import { installOldNode } from '../stack/installs.ts';
 import { expect } from '../support/index.ts';
 import { expectMainJob } from './main-job.ts';
 import { test } from './site.ts';
 
+const { name, version } = manifest;
 const exec = promisify(execFile);
 
 type Npm = (cwd: string, ...args: string[]) => Promise<unknown>;
