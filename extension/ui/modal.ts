@@ -22,7 +22,7 @@ export function showThenBlock(dialog: HTMLDialogElement): () => void {
     dialog.showModal();
     focus(dialog.contains(inside) ? inside : dialog);
   }
-  requestAnimationFrame(() => setTimeout(block));
+  requestAnimationFrame(() => requestAnimationFrame(block));
   return () => {
     dialog.close();
     focus(opener);
