@@ -20,7 +20,7 @@ from .page_relay import recheck_sockets, relay_socket, serve_script
 from .prompts import *  # noqa: F403
 from .relay import SECRET_HEADER, UNREACHABLE, ask_server
 from .replies import *  # noqa: F403
-from .taps import ROUTE_NAME, answer_without_us, report, serve_loader, tap_stop, tap_task_list
+from .taps import ROUTE_NAME, answer_without_us, drop_unsent_reports, report, serve_loader, tap_stop, tap_task_list
 from .titles import *  # noqa: F403
 
 get_valves = internal("models.functions", "Functions.get_function_valves_by_id")
@@ -72,7 +72,7 @@ async def serve_loader_or_leave(request: Request) -> Response:
     with contextlib.suppress(HTTPException):
         row = await get_function(HOST_FUNCTION_ID)
         if not (row and row.is_active):
-            mount(request.app, [])
+            leave(request.app)
             return await answer_without_us(request)
     return await serve_loader(request)
 
@@ -93,11 +93,16 @@ def mount(app: Starlette, routes: list) -> None:
     app.router.routes[:] = routes + others
 
 
+def leave(app: Starlette) -> None:
+    mount(app, [])
+    drop_unsent_reports()
+
+
 class Event:
     async def event(self, event: dict, __app__: Starlette, __id__: str) -> None:
         name = event["event"]
         if name == "function.disable_started" and event["subject"]["id"] == __id__:
-            mount(__app__, [])
+            leave(__app__)
             return
         if not any(route is ROUTES[0] for route in __app__.router.routes):
             mount(__app__, ROUTES)

@@ -47,6 +47,11 @@ async def report(event: dict, retry: bool = True) -> None:
             task.add_done_callback(unsent_reports.discard)
 
 
+def drop_unsent_reports() -> None:
+    for task in unsent_reports:
+        task.cancel()
+
+
 async def answer_without_us(request: Request) -> Response:
     routes = request.app.router.routes
     ours = [index for index, route in enumerate(routes) if getattr(route, "name", None) == ROUTE_NAME]
