@@ -18,7 +18,7 @@ test('markup in a question and its options stays text', async () => {
     fc.property(markup, markup, (text, label) => {
       const markdown = questionsMarkdown([{ ...openQuestion(text), options: [{ label: `${label}a` }] }]);
       const kinds: string[] = [];
-      marked.walkTokens(marked.lexer(markdown), ({ type }) => void kinds.push(type));
+      void marked.walkTokens(marked.lexer(markdown), ({ type }) => void kinds.push(type));
       expect(kinds.filter((kind) => !['paragraph', 'text', 'escape', 'space'].includes(kind))).toEqual([
         'list',
         'list_item',
