@@ -10,9 +10,9 @@ const WRITES = {
   discard: (store: ChatStore, key: string) => store.discard(key),
 };
 
-test('a session reads as it is stored, whatever was read and written before', () => {
+test('a session reads as it is stored, whatever was read and written before', async () => {
   const write = fc.tuple(fc.constantFrom(...Object.values(WRITES)), fc.constantFrom('a', 'b'), fc.nat());
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(write), (writes) => {
       const store = new ChatStore(new Database());
       for (const [change, key, value] of writes) {
