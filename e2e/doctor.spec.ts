@@ -96,15 +96,25 @@ test('doctor names what a proxy keeps from the page', async ({ stack, finds }) =
 test('doctor names each fault of the functions, and "install" mends them', async ({ stack, claw, owui, finds }) => {
   const install = async () => expect(await claw.finish(stack.server.env, 'install')).toMatchObject({ exitCode: 0 });
   const loader = async () => (await owui.fetch('GET', '/static/loader.js')).text();
-  await owui.setValves({ MAX_MODELS: 7 });
+  // Has the valves put back afterwards.
+  await owui.setValves({});
   try {
     await editFunction(owui, 'openclaw', (content) => `${content}\n# Mine\n`);
     await editFunction(owui, 'openclaw_host', (content) => content.replace('claw_webui: ', 'claw_webui: earlier'));
     await finds({ [PIPE]: 'edited by hand', [HOST]: 'another version' });
 
+    await editFunction(owui, 'openclaw', (content) => content.replace('claw_webui: ', 'theirs: '));
+    await finds({ [PIPE]: 'Another function has taken its id', [HOST]: 'another version' });
+    await deleteFunction(owui, 'openclaw');
+    await finds({ [PIPE]: 'It is missing', [HOST]: 'another version' });
+
+    await editFunction(owui, 'openclaw_host', (content) => content.replace('"missing": ', '"missing": 1 / 0 or '));
+    await finds({ [HOST_ANSWERS]: 'It fails (hello answered 500' });
+
     await toggleFunction(owui, 'openclaw_host');
     await finds({ [HOST_ANSWERS]: 'switched off' });
     await install();
+    await owui.setValves({ MAX_MODELS: 7 });
 
     await toggleFunction(owui, 'openclaw');
     await deleteFunction(owui, 'openclaw_host');

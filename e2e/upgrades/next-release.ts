@@ -6,8 +6,8 @@ import { root } from '../../bin/launcher/paths.js';
 export function nextRelease(folder: string): string {
   cpSync(join(root, 'dist'), join(folder, 'dist'), { recursive: true });
   for (const name of ['node_modules', 'package.json']) symlinkSync(join(root, name), join(folder, name));
-  const program = join(folder, 'dist/server/cli.js');
-  writeFileSync(program, readFileSync(program, 'utf8').replace('# Written by claw-webui', '# Written by the next one'));
+  const server = join(folder, 'dist/server/main.js');
+  writeFileSync(server, readFileSync(server, 'utf8').replace('# Written by claw-webui', '# Written by the next one'));
 
   const scripts = join(folder, 'dist/extension');
   const renamed = (text: string) => text.replace(/\b(card|drawer)-(?=[\w-]{8}\.js)/g, '$1-next-');
@@ -16,5 +16,5 @@ export function nextRelease(folder: string): string {
     rmSync(join(scripts, name));
     writeFileSync(join(scripts, renamed(name)), code.replaceAll('Question from the agent', 'The next question'));
   }
-  return program;
+  return join(folder, 'dist/server/cli.js');
 }
