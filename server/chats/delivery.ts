@@ -5,6 +5,7 @@ import { itemsOf } from '../openwebui/items.ts';
 import { pageEvents } from '../openwebui/messages.ts';
 import { isSavedChat } from '../openwebui/names.ts';
 import { filteredOutput } from '../openwebui/outlet.ts';
+import { Backlog } from './backlog.ts';
 import type { ChatContext } from './context.ts';
 import { FIRST_RETRY_MS, LONGEST_RETRY_MS } from './host-retry.ts';
 import type { LiveReply } from './live-reply.ts';
@@ -25,6 +26,7 @@ export class Delivery {
   readonly #consequences: Consequences;
   /** Per chat, the last reply of the agent's that is waiting for its message. */
   readonly #placing = new Map<string, Promise<void>>();
+  readonly #backlog = new Backlog();
 
   constructor(context: ChatContext, consequences: Consequences) {
     this.#context = context;
@@ -32,6 +34,7 @@ export class Delivery {
   }
 
   async placed(chatId: string): Promise<void> {
+    this.#backlog.hurry(chatId);
     const placing = this.#placing.get(chatId);
     if (placing) await Promise.race([placing.catch(() => {}), sleep(LONGEST_PLACING_MS, undefined, { ref: false })]);
   }
@@ -103,7 +106,9 @@ export class Delivery {
       live.update({ message: 'placed' });
     };
     const before = this.#placing.get(saved.chatId)?.catch(() => {});
-    const placing = Promise.resolve(before).then(() => this.#retrying(live, attach));
+    // A reply that is still streaming never waits, and a chat waits only once.
+    const inTurn = (): Promise<void> => (live.ended && !before ? this.#backlog.write(live, attach) : attach());
+    const placing = Promise.resolve(before).then(() => this.#retrying(live, inTurn));
     this.#placing.set(saved.chatId, placing);
     await placing.finally(() => this.#placing.get(saved.chatId) === placing && this.#placing.delete(saved.chatId));
   }
