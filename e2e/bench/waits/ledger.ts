@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import type { ServiceName } from '../../stack/stack.ts';
+import type { StackHandle } from '../../support/stack.ts';
+import type { Row } from '../results.ts';
+
+const COLUMNS = Object.entries({ server: 'CPU: Claw', owui: 'CPU: Open WebUI', gateway: 'CPU: Gateway' });
+const MS_PER_TICK = 10;
+
+/** From Linux's `/proc`. */
+function cpuMs(pid: number | undefined): number {
+  if (!pid) return 0;
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
+  return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
+}
+
+/** How long each wait took, and how much CPU each service used meanwhile, which says whose time it is. */
+export class Ledger {
+  readonly rows: Row[] = [];
+  readonly #stack: StackHandle;
+
+  constructor(stack: StackHandle) {
+    this.#stack = stack;
+  }
+
+  /** `wait` may start our server. Where it runs a command of its own instead, that command's CPU is in no column. */
+  async time<Result>(what: string, wait: () => Promise<Result>): Promise<Result> {
+    const before = await this.#cpu();
+    const began = performance.now();
+    const result = await wait();
+    this.#add(what, 'Wait', performance.now() - began);
+    const after = await this.#cpu();
+    for (const [index, [, column]] of COLUMNS.entries())
+      this.#add(what, column, (after[index] ?? 0) - (before[index] ?? 0));
+    return result;
+  }
+
+  #cpu(): Promise<number[]> {
+    return Promise.all(COLUMNS.map(async ([name]) => cpuMs(await this.#stack.pid(name as ServiceName))));
+  }
+
+  #add(what: string, column: string, value: number): void {
+    const row = this.rows.find((known) => known.what === what) ?? { what, samples: {} };
+    if (!this.rows.includes(row)) this.rows.push(row);
+    row.samples[column] = [...(row.samples[column] ?? []), value];
+  }
+}
