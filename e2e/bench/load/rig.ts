@@ -58,7 +58,9 @@ export class Rig {
       createInterface(child.stdout as NodeJS.ReadableStream).on('line', (line) => {
         if (line.includes('Listening')) listening = performance.now() - began;
         if (line.startsWith('Ready')) resolve({ listening, ready: performance.now() - began });
-        if (/Warning:|Error:/.test(line)) this.complaints.push(line);
+        if (!/Warning:|Error:/.test(line)) return;
+        this.complaints.push(line);
+        reject(new Error(line));
       });
     });
   }
