@@ -46,7 +46,7 @@ test('starting, and streaming', async () => {
       'Resident with 200 replies, MB': residentMb,
     };
   });
-  const lengths = await compare(rigs, rounds(3), async (rig) => ({
+  const lengths = await compare(rigs, rounds(5), async (rig) => ({
     'CPU for a delta in a short reply, ms': await cpuPerDelta(rig, 100, 200),
     'CPU for a delta after 1 MB in 200 tool cards, ms': await cpuPerDelta(rig, 100, 200, 200),
     'CPU for a delta in a 100 KB text, ms': await cpuPerDelta(rig, 100_000, 100),
