@@ -34,6 +34,8 @@ export class Namespace {
     ip(`netns add ${name}`);
     ip(`link add ${name} type veth peer name eth0 netns ${name}`);
     ip(`address add ${this.bridge}/30 dev ${name}`);
+    // An IPv6 address would appear a moment later, and Chromium fails its requests when the network changes.
+    ip(`link set ${name} addrgenmode none`);
     ip(`link set ${name} up`);
     ip(`-n ${name} address add ${this.address}/30 dev eth0`);
     for (const device of ['lo', 'eth0']) ip(`-n ${name} link set ${device} up`);
