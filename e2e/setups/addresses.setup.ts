@@ -21,6 +21,6 @@ test('all three links work over IPv6, with addresses as they are pasted', async 
     HOST: '[::1]',
   });
   await start.shows(READY);
-  await start.shows(`Listening on http://[::1]:${site.firstStart.PORT}`);
+  await start.shows(`Listening on ::1, port ${site.firstStart.PORT}`);
   await expectMainJob(chat, model);
 });

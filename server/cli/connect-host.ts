@@ -10,7 +10,7 @@ import { install } from '../openwebui/installer.ts';
 import { hasInstalled, helloIfInstalled, SEVERAL_WORKERS } from './host-checks.ts';
 import type { Setup } from './setup.ts';
 import { signIn, signInFault } from './sign-in.ts';
-import { asSettings, findWayBack } from './way-back.ts';
+import { asSettings, diagnoseWayBack } from './way-back.ts';
 
 /** `restart` listens again, at the addresses that the setup now has. */
 export type Server = { app: App; restart(): Promise<void> };
@@ -64,10 +64,9 @@ function roundTrip(setup: Setup, app: App, installed: boolean, log: Log): Promis
     const reason = await host.callBack();
     if (reason === null) return app.hostIsBack().then(() => hello);
     if (!advice) {
-      const { explanation, way } = await findWayBack(host, setup);
-      const why = `Open WebUI cannot reach this server at ${setup.serverUrl} (${reason}).\n${explanation}`;
+      const { why, way, ...found } = await diagnoseWayBack(host, setup, reason);
       if (way && (await setup.offer(way, `${why}\nUse ${asSettings(way)} from now on?`))) return undefined;
-      advice = way ? `${why} Start with "${asSettings(way)}".` : why;
+      advice = found.advice;
     }
     throw new HostError('down', advice);
   }

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type App, startApp } from '../app.ts';
 import type { LinkState } from '../gateway/link.ts';
 import type { Log } from '../log.ts';
-import { localAddress } from '../settings/addresses.ts';
 import { connectHost, type Server } from './connect-host.ts';
 import type { Gateway, Setup } from './setup.ts';
 
@@ -47,7 +46,7 @@ async function serve(setup: Setup, gateway: Gateway, log: Log): Promise<App> {
   }).catch((error: Error) => {
     throw explainListenError(error, listen);
   });
-  log.info(`Listening on ${localAddress(listen)}.`);
+  log.info(`Listening on ${listen.host}, port ${listen.port}.`);
 
   function report(state: LinkState): void {
     if (state.up) {

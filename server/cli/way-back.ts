@@ -82,8 +82,7 @@ export function explainArrival({ name, at }: Arrival, { listen, serverUrl }: Lis
 
 export const asSettings = ({ HOST, SERVER_URL }: WayBack): string => `HOST=${HOST} SERVER_URL=${SERVER_URL}`;
 
-/** Why Open WebUI cannot reach this server, and with which settings it can. */
-export async function findWayBack(host: Host, listening: Listening): Promise<Finding> {
+async function findWayBack(host: Host, listening: Listening): Promise<Finding> {
   const { port } = listening.listen;
   const wanted = new URL(listening.serverUrl).hostname;
   const own = ownNetworks().map(({ address }) => address);
@@ -97,4 +96,15 @@ export async function findWayBack(host: Host, listening: Listening): Promise<Fin
   return {
     explanation: `It reaches no address of this machine, so a firewall or a router is in the way. Let it through to port ${port}, and start with ${settings}.`,
   };
+}
+
+/** `why` Open WebUI's call failed for this `reason`, the `way` that works, and both as `advice`. */
+export async function diagnoseWayBack(
+  host: Host,
+  listening: Listening,
+  reason: string,
+): Promise<{ why: string; way?: WayBack; advice: string }> {
+  const { explanation, way } = await findWayBack(host, listening);
+  const why = `Open WebUI cannot reach this server at ${listening.serverUrl} (${reason}).\n${explanation}`;
+  return { why, way, advice: way ? `${why} Start with "${asSettings(way)}".` : why };
 }
