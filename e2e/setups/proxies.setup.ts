@@ -46,3 +46,22 @@ for (const name of ['nginx', 'caddy'] as const) {
     if (name === 'nginx') expect(await cameFromCache(chat, '/static/custom.css')).toBe(true);
   });
 }
+
+test('a browser that has the empty loader in its cache gets the script all the same', async ({
+  stack,
+  site,
+  claw,
+  model,
+}) => {
+  await stack.stop('server');
+  await claw.finish(stack.server.env, 'uninstall');
+  const { url, certificate } = await startProxy(site, 'nginx', stack.owui.url);
+  await using browser = await browserThatTrusts(certificate);
+  const chat = await tabAt(browser, url, stack.owui.admin);
+  await chat.open();
+  await chat.open();
+  expect(await cameFromCache(chat, '/static/loader.js')).toBe(true);
+
+  await stack.start('server');
+  await expectMainJob(chat, model);
+});

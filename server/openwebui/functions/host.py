@@ -20,8 +20,18 @@ from .page_relay import recheck_sockets, relay_socket, serve_script
 from .prompts import *  # noqa: F403
 from .relay import SECRET_HEADER, UNREACHABLE, ask_server
 from .replies import *  # noqa: F403
-from .taps import ROUTE_NAME, answer_without_us, drop_unsent_reports, report, serve_loader, tap_stop, tap_task_list
+from .taps import (
+    ROUTE_NAME,
+    answer_without_us,
+    drop_unsent_reports,
+    report,
+    serve_loader,
+    serve_page,
+    tap_stop,
+    tap_task_list,
+)
 from .titles import *  # noqa: F403
+from .way_back import *  # noqa: F403
 
 get_valves = internal("models.functions", "Functions.get_function_valves_by_id")
 WORKERS = internal("env", "UVICORN_WORKERS")
@@ -82,6 +92,7 @@ ROUTES = [
     Route("/claw/{name:path}", serve_script, name=ROUTE_NAME),
     WebSocketRoute("/ws/claw", relay_socket, name=ROUTE_NAME),
     Route("/static/loader.js", serve_loader_or_leave, name=ROUTE_NAME),
+    *(Route(path, serve_page, name=ROUTE_NAME) for path in ("/", "/auth", "/c/{chat_id}")),
     Route("/api/tasks/chat/{chat_id:path}/stop", tap_stop, methods=["POST"], name=ROUTE_NAME),
     Route("/api/tasks/chat/{chat_id:path}", tap_task_list, name=ROUTE_NAME),
 ]

@@ -13,12 +13,12 @@ from starlette.types import Message
 from .internals import internal, redis_of
 from .relay import UNREACHABLE, ask_server
 from .replies import list_chat_tasks
-from .way_back import *  # noqa: F403
 
 get_request_user = internal("utils.auth", "get_optional_verified_user_from_request")
 
 ROUTE_NAME = "claw-webui"
 LOADER_ADDITION = b"\n;import('/claw/page.js').catch(() => {});\n"
+LOADER_SOURCE = b'src="/static/loader.js"'
 CONDITIONAL_HEADERS = (b"if-none-match", b"if-modified-since", b"range")
 REPORT_RETRY_SECONDS = 2
 MOST_UNSENT_REPORTS = 1000
@@ -69,13 +69,26 @@ async def answer_without_us(request: Request) -> Response:
     return response
 
 
+def always_revalidated(request: Request, body: bytes, media_type: str) -> Response:
+    headers = {"cache-control": "no-cache", "etag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
+    # A proxy that compresses makes the tag a weak one.
+    if request.headers.get("if-none-match", "").removeprefix("W/") == headers["etag"]:
+        return Response(status_code=304, headers=headers)
+    return Response(body, headers=headers, media_type=media_type)
+
+
 async def serve_loader(request: Request) -> Response:
     theirs = await answer_without_us(request)
     body = (theirs.body if theirs.status_code == 200 else b"") + LOADER_ADDITION
-    headers = {"cache-control": "no-cache", "etag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
-    if request.headers.get("if-none-match") == headers["etag"]:
-        return Response(status_code=304, headers=headers)
-    return Response(body, headers=headers, media_type="text/javascript")
+    return always_revalidated(request, body, "text/javascript")
+
+
+async def serve_page(request: Request) -> Response:
+    """Browsers and proxies keep the empty loader from before our install for days, so the page names another URL."""
+    theirs = await answer_without_us(request)
+    if theirs.status_code != 200 or LOADER_SOURCE not in theirs.body:
+        return theirs
+    return always_revalidated(request, theirs.body.replace(LOADER_SOURCE, b'src="/static/loader.js?claw"'), "text/html")
 
 
 async def report_stop(request: Request) -> None:
