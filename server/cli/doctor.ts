@@ -78,7 +78,7 @@ async function checkOpenWebui(setup: Setup, list: Checklist, serverRuns: boolean
 
 async function checkPage(setup: Setup, list: Checklist, host: Host, serverRuns: boolean): Promise<void> {
   if (!serverRuns) list.skip('The way back to this server, and the page script');
-  else if (await list.check('The way back to this server', () => wayBackFault(host, setup.serverUrl)))
+  else if (await list.check('The way back to this server', () => wayBackFault(host, setup)))
     await list.check('Page script', () => pageScriptFault(host.baseUrl, localAddress(setup.listen)));
   else list.skip('Page script');
   await list.check("The page's socket", () => pageSocketFault(host.baseUrl));

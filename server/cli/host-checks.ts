@@ -2,6 +2,7 @@ import { type Host, HostError, type HostHello } from '../openwebui/host.ts';
 import { readValves } from '../settings/valve-schema.ts';
 import { type Fact, fact } from '../store/facts.ts';
 import type { Setup } from './setup.ts';
+import { diagnoseWayBack } from './way-back.ts';
 
 /** The host function's answer, or undefined when Open WebUI answered in its place. */
 export function helloIfInstalled(host: Host): Promise<HostHello | undefined> {
@@ -27,8 +28,7 @@ export function savedValves(
 export const SEVERAL_WORKERS =
   'If Open WebUI runs several workers, restart it after each install, update or uninstall.';
 
-export async function wayBackFault(host: Host, serverUrl: string): Promise<string | undefined> {
+export async function wayBackFault(host: Host, setup: Setup): Promise<string | undefined> {
   const reason = await host.callBack();
-  if (reason === null) return undefined;
-  return `Open WebUI cannot reach this server at ${serverUrl} (${reason}). If it runs in a container or on another machine, start with HOST=0.0.0.0 and SERVER_URL set to this machine's address as seen from there.`;
+  return reason === null ? undefined : (await diagnoseWayBack(host, setup, reason)).advice;
 }
