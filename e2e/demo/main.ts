@@ -7,17 +7,20 @@ import { withProgress } from '../stack/progress.ts';
 import { startStack } from '../stack/stack.ts';
 import { realProvider } from './provider.ts';
 import { scenes } from './scenes/index.ts';
+import { reminder } from './scenes/reminder.ts';
 import { demoScripts } from './scripts.ts';
 
 exitOnError();
 const providerSetting = process.env.CLAW_DEMO_PROVIDER?.trim();
 const gateway = providerSetting ? realProvider(providerSetting) : undefined;
+// A real model is given no automations.
+const suggested = scenes.filter((scene) => !gateway || scene !== reminder);
 
 const stack = await startStack({
   gateway,
   owuiEnv: {
     DEFAULT_MODELS: 'openclaw.default',
-    DEFAULT_PROMPT_SUGGESTIONS: JSON.stringify(scenes.map(({ title, prompt }) => ({ title, content: prompt }))),
+    DEFAULT_PROMPT_SUGGESTIONS: JSON.stringify(suggested.map(({ title, prompt }) => ({ title, content: prompt }))),
   },
 });
 cpSync(join(import.meta.dirname, 'workspace'), stack.info.gateway.workspace, { recursive: true });

@@ -16,9 +16,10 @@ function script(only: Script['only'], trigger: string | RegExp, calls: Step[][])
 export const demoScripts: Script[] = [
   script('turns', /./, [[say(noScene)]]),
   script('tasks', /./, [[{ text: 'Scripted demo' }]]),
-  ...scenes.flatMap(({ title, prompt, calls, sequels = [] }) => [
-    script('turns', prompt, calls),
-    ...sequels.map((sequel) => script('turns', sequel.trigger, sequel.calls)),
-    script('tasks', prompt, [[{ text: title[0] }]]),
+  ...scenes.flatMap(({ title, prompt, trigger = prompt, calls }) => [
+    script('turns', trigger, calls),
+    script('tasks', trigger, [[{ text: title[0] }]]),
   ]),
+  // A sequel can quote the chat, and with it any scene's prompt.
+  ...scenes.flatMap(({ sequels = [] }) => sequels.map(({ trigger, calls }) => script('turns', trigger, calls))),
 ];

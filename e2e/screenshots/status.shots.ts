@@ -1,9 +1,8 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../bin/launcher/paths.js';
+import { loadDemo } from '../demo/on-stack.ts';
 import { lookAround } from '../demo/scenes/look-around.ts';
 import { subAgents } from '../demo/scenes/sub-agents.ts';
-import { demoScripts } from '../demo/scripts.ts';
 import { reportRateLimits } from '../stack/rate-limits.ts';
 import { clawOf, PHONE } from '../status/claw-page.ts';
 import { addAutomation, exec } from '../support/agent-runs.ts';
@@ -18,8 +17,7 @@ test('the dialog and the drawer', async ({ chat, page, model, stack, gateway, ow
     await page.mouse.move(0, 0);
     await page.screenshot({ path: join(root, `docs/images/${name}.png`), animations: 'disabled' });
   };
-  cpSync(join(root, 'e2e/demo/workspace'), stack.gateway.workspace, { recursive: true });
-  for (const script of demoScripts) await stack.command('addScript', script);
+  await loadDemo(stack);
   // The same scene, with the menu writer held just before its end.
   const [, writer] = subAgents.sequels ?? [];
   const held = writer?.calls.map((steps, call) => (call === 2 ? [...steps, { gate: 'end' }] : steps)) ?? [];

@@ -1,6 +1,6 @@
 import { type Scene, say } from '../scene.ts';
 
-const guide = `*This demo's model is scripted, and slow here on purpose. Press Stop at any point: the text so far stays.*
+const guide = `*This demo's model is scripted, and slow here on purpose. Reload or close the tab, and the reply goes on. Press Stop, and the text so far stays.*
 
 ## Running a coffee cart
 
@@ -25,7 +25,7 @@ you how much milk to bring better than any guess.
 **7. Close properly.** Flush the machine, empty the waste tank and charge the card reader. Tomorrow starts early.`;
 
 export const longAnswer: Scene = {
-  title: ['Write a long guide', 'that you can stop halfway'],
+  title: ['Write a long guide', 'that outlasts a reload, until you stop it'],
   prompt: 'Write me a long guide to running a coffee cart.',
   calls: [[say(guide, 120)]],
 };

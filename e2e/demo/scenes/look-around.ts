@@ -1,4 +1,4 @@
-import { type Scene, say } from '../scene.ts';
+import { run, type Scene, say } from '../scene.ts';
 
 const takings = `awk -F, 'NR > 1 { t[$2] += $3 * $4 } END { for (d in t) printf "%s: %.2f\\n", d, t[d] }' sales.csv | sort`;
 
@@ -6,7 +6,7 @@ export const lookAround: Scene = {
   title: ['Look around the workspace', 'and find the best-selling drink'],
   prompt: 'Look around the workspace and tell me which drink earns the most.',
   calls: [
-    [say("I'll see what is here first."), { tools: [{ name: 'exec', args: { command: 'ls' } }] }],
+    [say("I'll see what is here first."), run('ls')],
     [
       say('There is a README and a sales file. Let me read both.'),
       {
@@ -16,10 +16,7 @@ export const lookAround: Scene = {
         ],
       },
     ],
-    [
-      say("These are a coffee cart's weekend sales. Adding them up:"),
-      { tools: [{ name: 'exec', args: { command: takings } }] },
-    ],
+    [say("These are a coffee cart's weekend sales. Adding them up:"), run(takings)],
     [
       say(`**Flat white** earns the most, 63% of the weekend's 745.00.
 

@@ -1,5 +1,5 @@
 import type { Step } from '../../stack/model/script.ts';
-import { type Scene, say } from '../scene.ts';
+import { run, type Scene, say } from '../scene.ts';
 
 const steps = ['Read the sales', 'Count the cups of each drink', 'Work out the milk'];
 const count = `for drink in 'flat white' espresso tea; do
@@ -24,10 +24,7 @@ export const makeAPlan: Scene = {
     ],
     [{ tools: [{ name: 'read', args: { path: 'sales.csv' } }] }],
     [planAt(1)],
-    [
-      say('Counting the cups. Open the card to watch them come in.'),
-      { tools: [{ name: 'exec', args: { command: count } }] },
-    ],
+    [say('Counting the cups. Open the card to watch them come in.'), run(count)],
     [planAt(2)],
     [
       think('135 flat whites at 150 ml make 20.25 litres. 40 teas at 25 ml add one more. A tenth on top gives 23.4.'),

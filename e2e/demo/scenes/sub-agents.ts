@@ -1,5 +1,5 @@
 import type { ToolCall } from '../../stack/model/script.ts';
-import { type Scene, say } from '../scene.ts';
+import { run, type Scene, say } from '../scene.ts';
 
 const salesTask = 'Work out how many cups of each drink we sold, from sales.csv.';
 const menuTask = 'Draft a short autumn menu for the coffee cart that README.md describes.';
@@ -16,7 +16,7 @@ export const subAgents: Scene = {
     [say('One sub-agent can check what sells.'), { tools: [spawn('Sales analyst', salesTask)] }],
     [say('Another can draft the menu meanwhile.'), { tools: [spawn('Menu writer', menuTask)] }],
     [
-      say(`Both are at work. Open a card, or press **Claw** below, to watch or stop them.
+      say(`Both are at work. Open a card, or press the claw beside **+**, to watch or stop them.
 
 *This demo's model is scripted. The sub-agents are real.*`),
     ],
@@ -25,7 +25,7 @@ export const subAgents: Scene = {
     {
       trigger: whenGiven(salesTask),
       calls: [
-        [say('Adding up the cups for each drink.', 200), { tools: [{ name: 'exec', args: { command: cups } }] }],
+        [say('Adding up the cups for each drink.', 200), run(cups)],
         [say('Flat white leads with 135 cups, ahead of espresso with 77 and tea with 40.', 200)],
       ],
     },
@@ -35,7 +35,7 @@ export const subAgents: Scene = {
         [say('First, what the cart is like.', 200), { tools: [{ name: 'read', args: { path: 'README.md' } }] }],
         [
           say('And what it sells today, so that the new drinks fit beside those.', 200),
-          { tools: [{ name: 'exec', args: { command: 'cut -d, -f2,4 sales.csv | tail -n +2 | sort -u' } }] },
+          run('cut -d, -f2,4 sales.csv | tail -n +2 | sort -u'),
         ],
         [
           say(
@@ -61,5 +61,7 @@ That adds **three bottles** to the shelf, and nothing that needs a fridge or ano
       trigger: whenTold('three bottles'),
       calls: [[say('The menu is ready: **maple flat white**, **orange espresso** and **spiced apple tea**.')]],
     },
+    // The Gateway asks once more when the last one has ended, and both results have been told by then.
+    { trigger: /Every subagent spawned from this session has now settled/, calls: [[{ text: 'NO_REPLY' }]] },
   ],
 };
