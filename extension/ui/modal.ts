@@ -22,7 +22,9 @@ export function showThenBlock(dialog: HTMLDialogElement): () => void {
     dialog.showModal();
     focus(dialog.contains(inside) ? inside : dialog);
   }
-  requestAnimationFrame(() => requestAnimationFrame(block));
+  // Over a modal one it cannot wait: only another modal dialog can cover that, or take the focus from it.
+  if (dialog.parentNode?.querySelector(':modal')) block();
+  else requestAnimationFrame(() => requestAnimationFrame(block));
   return () => {
     dialog.close();
     focus(opener);
