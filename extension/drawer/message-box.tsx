@@ -4,6 +4,10 @@ import { Problem, useAction } from '../ui/actions.tsx';
 
 type Props = { chatId: string; sessionKey: string; running: boolean };
 
+/** A phone's keyboard has no Shift-Enter, so there Enter starts a new line, as in Open WebUI's composer. */
+const sends = ({ key, shiftKey, isComposing }: KeyboardEvent): boolean =>
+  key === 'Enter' && !shiftKey && !isComposing && !matchMedia('(pointer: coarse)').matches;
+
 export function MessageBox({ chatId, sessionKey: key, running }: Props): VNode {
   const { run, busy, problem } = useAction();
   const [text, setText] = useState('');
@@ -27,7 +31,7 @@ export function MessageBox({ chatId, sessionKey: key, running }: Props): VNode {
           placeholder={sent && running ? 'Sent. It shows here once it is read' : 'Send it a message'}
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
+          onKeyDown={(event) => sends(event) && send(event)}
         />
         <button type="submit" class="pill primary" aria-disabled={busy || !text.trim()}>
           Send

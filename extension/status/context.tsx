@@ -53,7 +53,7 @@ export function ContextSection({ chatId }: SectionProps): VNode {
     <Section
       title="Context"
       watched={watched}
-      empty="This chat has no OpenClaw session yet, or is a temporary chat, of which nothing is kept."
+      empty="This chat has no OpenClaw session yet. Your first message starts one. A temporary chat has no status."
     >
       {chatId && context && (
         <>

@@ -3,6 +3,7 @@ import type { AgentView, SubagentState, SubagentView } from '../../server/routes
 import { Elapsed } from './elapsed.tsx';
 import { Icon, type IconName } from './icon.tsx';
 import { openLayer } from './layers.ts';
+import { withoutMarkup } from './without-markup.ts';
 
 export type Look = { icon: IconName; status: string };
 
@@ -76,7 +77,7 @@ export function SubagentRow({ subagent }: { subagent: SubagentView }): VNode {
       {...LOOKS[state]}
       name={name}
       time={<Elapsed {...subagent} running={state === 'running'} />}
-      detail={error ?? latest}
+      detail={error ?? (latest && withoutMarkup(latest))}
       onPress={() => openLayer({ kind: 'subagent', key, name })}
     />
   );
