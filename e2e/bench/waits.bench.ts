@@ -41,6 +41,7 @@ test('branches and Compact', async ({ ledger, owui, model, gateway, draft, ask, 
 });
 
 test('Stop and titles', async ({ ledger, owui, model, draft, ask, tab }) => {
+  await owui.setValves({ AUTO_TITLE: true });
   for (const _ of times(3)) {
     for (const kilobytes of [2, 20]) {
       const [chat, title, last] = [new ApiChat(owui), word(), word()];

@@ -130,6 +130,7 @@ async function importChats(owui: OwuiHandle, count: number): Promise<string[]> {
   return (await owui.request<{ id: string }[]>('POST', '/api/v1/chats/import', { chats })).map(({ id }) => id);
 }
 
+// Last, because it leaves its chats and sessions on the stack.
 test('catching up', async ({ ledger, owui, gateway, stack, tab, draft }) => {
   for (const count of [50, 500]) {
     await stack.stop('server');

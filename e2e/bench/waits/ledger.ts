@@ -7,8 +7,7 @@ const COLUMNS = Object.entries({ server: 'CPU: Claw', owui: 'CPU: Open WebUI', g
 const MS_PER_TICK = 10;
 
 /** From Linux's `/proc`. */
-function cpuMs(pid: number | undefined): number {
-  if (!pid) return 0;
+function cpuMs(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
   return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
 }
@@ -29,13 +28,18 @@ export class Ledger {
     const result = await wait();
     this.#add(what, 'Wait', performance.now() - began);
     const after = await this.#cpu();
-    for (const [index, [, column]] of COLUMNS.entries())
-      this.#add(what, column, (after[index] ?? 0) - (before[index] ?? 0));
+    for (const [column, used] of after) this.#add(what, column, used - (before.get(column) ?? 0));
     return result;
   }
 
-  #cpu(): Promise<number[]> {
-    return Promise.all(COLUMNS.map(async ([name]) => cpuMs(await this.#stack.pid(name as ServiceName))));
+  /** Of the services that are running. */
+  async #cpu(): Promise<Map<string, number>> {
+    const used = new Map<string, number>();
+    for (const [name, column] of COLUMNS) {
+      const pid = await this.#stack.pid(name as ServiceName);
+      if (pid) used.set(column, cpuMs(pid));
+    }
+    return used;
   }
 
   #add(what: string, column: string, value: number): void {
