@@ -162,7 +162,7 @@ test('Rate limits shows windows, a plan without any, and the Claude CLI plugin',
   const windows = [59, 60, 85].map((usedPercent) => ({ label: `W${usedPercent}`, usedPercent, resetAt: Date.now() }));
   await using _plugin = await reportRateLimits(stack.gateway, { report: { plan: 'Pro', windows } });
   await reopen();
-  await expect(limits).toContainText(/Scripted · Pro.*W59 resets .*59%/);
+  await expect(limits).toContainText(/Scripted · Pro.*W59 resets .*59% used/);
   const colours = await limits
     .getByRole('meter')
     .locator('div')

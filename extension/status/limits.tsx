@@ -32,7 +32,9 @@ function Limits({ limits }: { limits: RateLimits }): VNode {
             <span>
               <bdi>{label}</bdi> {resetAt && <span class="muted">resets {moment(resetAt)}</span>}
             </span>
-            <b>{percent(usedPercent / 100)}</b>
+            <bdi>
+              <b>{percent(usedPercent / 100)}</b> <span class="muted">used</span>
+            </bdi>
           </p>
           <Meter label={label} share={usedPercent / 100} />
         </div>

@@ -14,7 +14,7 @@ export type Response = Decision | string[][] | null;
 
 /** A reply's status row, which shows with or without the page script. */
 const WAITING_FOR: Partial<Record<Prompt['kind'], string>> = {
-  question: 'Waiting for your answer. To type it, use Send now.',
+  question: 'Waiting for your answer. If it queues, use Send now.',
   secret: 'Waiting for a secret. Enter it in the card only.',
   approval: 'Waiting for approval.',
 };
