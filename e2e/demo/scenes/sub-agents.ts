@@ -53,6 +53,8 @@ That adds **three bottles** to the shelf, and nothing that needs a fridge or ano
         ],
       ],
     },
+    // For one that you stop. The two below win over it.
+    { trigger: whenTold(''), calls: [[say('A sub-agent has ended. Its card shows how far it got.')]] },
     {
       trigger: whenTold('Flat white leads'),
       calls: [[say('The analyst is back: **flat white** is over half of all cups, so the menu should lead with it.')]],
