@@ -1,3 +1,4 @@
+import { versions } from '../stack/installs.ts';
 import { expect } from '../support/index.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { OUT_OF_STEP, test } from './driver.ts';
@@ -28,6 +29,7 @@ test('edits, regenerations and the arrows move the session, also across a restar
 });
 
 test('a deleted message leaves the context, wherever it was', async ({ driver, chat, owui }) => {
+  test.skip(versions.openWebui === '0.12.0', 'That version loses all history above a deleted message, for any model');
   await chat.open();
   for (const fact of ['a', 'b', 'c']) await driver.say(fact);
   await driver.delete('c');

@@ -1,3 +1,4 @@
+import { versions } from '../stack/installs.ts';
 import { cardsOf } from '../support/cards.ts';
 import { expect, test } from '../support/index.ts';
 import { liveAndReloaded, outline } from '../support/saved.ts';
@@ -36,6 +37,7 @@ test('sub-agents get cards with their names, the start of their task and their o
 });
 
 test('an automatic compaction is marked once, with its sizes', async ({ chat, model, owui }) => {
+  test.skip(versions.openWebui === '0.12.0', 'That version does not draw a compaction');
   const long = await model.script([[{ text: 'Dolor sit amet. '.repeat(1500) }]]);
   const full = await model.script([[{ usage: { input: 31_000 } }, { text: 'That was a lot.' }]]);
   const next = await model.script([[{ text: 'Still here.' }]]);

@@ -1,4 +1,5 @@
 import { count, unique, upload } from '../files/samples.ts';
+import { plainInterface } from '../stack/open-webui-client.ts';
 import { expect } from '../support/index.ts';
 import { liveAndReloaded } from '../support/saved.ts';
 import { promptOf, test } from './fixtures.ts';
@@ -19,7 +20,7 @@ test('system prompts of the model, the folder and the user reach the agent, and 
   const account = await owui.createUser('admin');
   const user = owui.as(account);
   await user.request('POST', '/api/v1/users/user/settings/update', {
-    ui: { showChangelog: false, system: 'User rule.' },
+    ui: { ...plainInterface, system: 'User rule.' },
   });
   const folder = await user.request<{ id: string }>('POST', '/api/v1/folders/', {
     name: 'Work',

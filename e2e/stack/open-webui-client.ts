@@ -3,6 +3,9 @@ import { randomBytes } from 'node:crypto';
 export type Account = { id: string; name: string; email: string; password: string; token: string };
 export type Role = 'admin' | 'user';
 
+/** Open WebUI 0.12.0 hides the floating buttons inside each reply, where they would count as its text. */
+export const plainInterface = { showChangelog: false, showFloatingActionButtons: false };
+
 /** Open WebUI's HTTP API, as one account. */
 export class OpenWebuiClient {
   readonly url: string;
@@ -38,7 +41,7 @@ export class OpenWebuiClient {
     const login = { name, email: `${name.toLowerCase()}@example.com`, password: randomBytes(9).toString('hex') };
     const path = this.#token ? '/api/v1/auths/add' : '/api/v1/auths/signup';
     const { id, token } = await this.request<Account>('POST', path, { ...login, role });
-    const settings = { ui: { showChangelog: false } };
+    const settings = { ui: plainInterface };
     await new OpenWebuiClient(this.url, token).request('POST', '/api/v1/users/user/settings/update', settings);
     return { ...login, id, token };
   }
