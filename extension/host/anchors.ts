@@ -6,6 +6,13 @@ const TOOL_CARD = '[id$="-tool-call"]';
 const SEND_NOW = 'form button:has(path[d^="M4.5 10.5 12 3"])';
 const COMMAND_ROW = '#suggestions-container .slash-command-row';
 
+/** True for a keystroke in the composer and for most of a reply's stream, whose words fade in as spans. */
+export function onlyAddsWords({ target, addedNodes }: MutationRecord): boolean {
+  const element = target instanceof Element ? target : target.parentElement;
+  if (element && !element.closest('#chat-input, #response-content-container')) return false;
+  return [...addedNodes].every((node) => !(node instanceof Element) || node.localName === 'span');
+}
+
 export const composer = (): HTMLElement | null => document.getElementById('message-input-container');
 
 export const chipsRow = (): Element | null | undefined =>

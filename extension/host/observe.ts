@@ -1,10 +1,11 @@
+import { onlyAddsWords } from './anchors.ts';
 import { guarded } from './guarded.ts';
 
 const listeners = new Set<() => void>();
 let scheduled = false;
 
-const observer = new MutationObserver(() => {
-  if (scheduled) return;
+const observer = new MutationObserver((changes) => {
+  if (scheduled || changes.every(onlyAddsWords)) return;
   scheduled = true;
   // A streaming reply changes the page many times between two frames.
   requestAnimationFrame(() => {
@@ -13,7 +14,7 @@ const observer = new MutationObserver(() => {
   });
 });
 
-/** Calls `listener` now, and before each frame in which the page has changed. */
+/** Calls `listener` now, and before each frame in which more than a message's words have changed. */
 export function onPageChange(signal: AbortSignal, listener: () => void): void {
   const safe = guarded(listener);
   observer.observe(document.body, { childList: true, characterData: true, subtree: true });
