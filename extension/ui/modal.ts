@@ -1,3 +1,6 @@
+/** Enough for a first frame and the first answers, and over before the sheet has slid in. */
+const BLOCK_AFTER_MS = 120;
+
 function focused(root: DocumentOrShadowRoot): Element | null {
   const element = root.activeElement;
   return element?.shadowRoot ? (focused(element.shadowRoot) ?? element) : element;
@@ -8,7 +11,7 @@ function focus(element: Element | null): void {
 }
 
 /**
- * Shows a dialog now, and makes it modal once it has been painted: `showModal` restyles the whole page behind it, which
+ * Shows a dialog now, and makes it modal a moment later: `showModal` restyles the whole page behind it, which
  * takes longer than drawing the dialog. The returned function closes it, and gives the focus back.
  */
 export function showThenBlock(dialog: HTMLDialogElement): () => void {
@@ -24,7 +27,7 @@ export function showThenBlock(dialog: HTMLDialogElement): () => void {
   }
   // Over a modal one it cannot wait: only another modal dialog can cover that, or take the focus from it.
   if (dialog.parentNode?.querySelector(':modal')) block();
-  else requestAnimationFrame(() => requestAnimationFrame(block));
+  else setTimeout(block, BLOCK_AFTER_MS);
   return () => {
     dialog.close();
     focus(opener);
