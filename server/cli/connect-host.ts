@@ -105,6 +105,6 @@ export async function connectHost(setup: Setup, server: Server, log: Log): Promi
     if (!hello) await server.restart();
   }
   hasInstalled(setup).set(true);
-  for (const fault of [internalsFault(hello), workersFault([hello], hello.fingerprint), originalFault(hello)])
+  for (const fault of [internalsFault(hello.missing), workersFault([hello], hello.fingerprint), originalFault(hello)])
     if (fault) log.warn(fault);
 }

@@ -54,7 +54,7 @@ async function checkFunctions(setup: Setup, list: Checklist, host: Host): Promis
       workersFault(await Promise.all(Array.from({ length: WORKER_SAMPLES }, sample)), fingerprint),
     );
   }
-  await list.check("Open WebUI's internals", () => internalsFault(hello));
+  await list.check("Open WebUI's internals", () => internalsFault(hello.missing));
   await list.check('No other bridge to OpenClaw', () => originalFault(hello));
   return hello;
 }

@@ -39,7 +39,7 @@ export function workersFault(answers: (HostHello | undefined)[], fingerprint: st
   return `Open WebUI runs several workers, and not all may have loaded this version of ${HOST_FUNCTION_ID}. Restart Open WebUI.`;
 }
 
-export function internalsFault({ missing }: HostHello): string | undefined {
+export function internalsFault(missing: string[]): string | undefined {
   if (missing.length === 0) return undefined;
   return `This Open WebUI lacks ${missing.join(', ')}. Plain chat works, but Claw's features that need these do not. Update claw-webui, or use Open WebUI 0.12.4.`;
 }

@@ -88,6 +88,11 @@ export class Host {
     return this.call('hello', input, helloSchema, AbortSignal.timeout(5000));
   }
 
+  /** The part of `hello` that reads nothing, and so can be asked with every turn. */
+  missingInternals(): Promise<string[]> {
+    return this.call('missing_internals', {}, z.array(z.string()));
+  }
+
   /** Why Open WebUI cannot reach this server, or null when it can. */
   callBack(): Promise<string | null> {
     return this.call('call_back', {}, z.string().nullable());

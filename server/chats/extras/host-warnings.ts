@@ -14,7 +14,7 @@ export function hostWarnings({ host, log }: ChatContext): (live: LiveReply) => P
     // Without a reader it is a reply from before a restart, and Open WebUI may be starting too.
     if (turn?.user.role !== 'admin' || chatId.startsWith(API_CHAT_PREFIX) || live.readers === 0) return;
     const fault = await host
-      .hello()
+      .missingInternals()
       .then(internalsFault, (error: unknown) => (hasFault(error, 'absent') ? HOST_FUNCTION_SILENT : known));
     if (fault !== known) {
       known = fault;

@@ -59,6 +59,11 @@ async def hello(request: Request, function_ids: list[str]) -> dict:
 
 
 @operation
+async def missing_internals(request: Request) -> list[str]:
+    return MISSING_INTERNALS
+
+
+@operation
 async def call_back(request: Request) -> str | None:
     """Tries the way from Open WebUI to the server, and says what is wrong with it."""
     try:
