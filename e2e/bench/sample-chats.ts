@@ -45,6 +45,7 @@ export async function createChat(owui: OwuiHandle, model: string, megabytes: num
     add({ role: 'user', content: `Tell me about field ${turn}.`, models: [model] }, false);
     add({ role: 'assistant', content: text, output, model, done: true }, turn === long + SHORT_TURNS);
   }
-  const chat = { title: `${megabytes} MB`, models: [model], history: { currentId, messages } };
+  // One emoji widens the whole chat's text in Python, and slows each read and write. Our usage line brings one anyway.
+  const chat = { title: `🧱 ${megabytes} MB`, models: [model], history: { currentId, messages } };
   return (await owui.request<{ id: string }>('POST', '/api/v1/chats/new', { chat })).id;
 }

@@ -14,7 +14,12 @@ import { says } from './waits/tab-events.ts';
 
 test('branches and Compact', async ({ ledger, owui, model, gateway, draft, ask, stack }) => {
   using page = await pageSocket(stack.owui.url, owui.account.token);
-  await model.script([[{ text: 'We talked about walls.' }]], { trigger: /./, only: 'tasks' });
+  // The Gateway refuses a summary that lacks one of these.
+  const headings = ['Decisions', 'Open TODOs', 'Constraints/Rules', 'Pending user asks', 'Exact identifiers'];
+  const summary = headings
+    .map((heading) => `## ${heading}\n${heading === 'Decisions' ? 'Hello.' : 'None.'}`)
+    .join('\n\n');
+  await model.script([[{ text: summary }]], { trigger: /./, only: 'tasks' });
   for (const turns of [2, 20]) {
     const chat = new ApiChat(owui);
     for (let turn = 0; turn < turns; turn += 1) await ask(chat, prose(2));
