@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AnnouncedChild, announcedChild, isAnnouncement, readChildResult } from '../gateway/announcements.ts';
 import type { StoredRun } from '../gateway/transcript.ts';
-import { DEFAULT_MODEL, PIPE_ID } from '../openwebui/names.ts';
+import { DEFAULT_MODEL_ID } from '../openwebui/names.ts';
 import { SUBAGENT_RESULT_TOOL, subagentName } from '../reply/card.ts';
 import { hasContent, textOf } from '../reply/fold.ts';
 import { type Ending, emptyReply, type RunEvent } from '../reply/reply.ts';
@@ -18,7 +18,7 @@ export function agentReply({ turns, link }: ChatContext, session: SessionRecord,
   const id = idFrom(sessionKey, runId);
   return {
     ...{ id, messageId: id, taskId: id, sessionKey, chatId, ownerId, userId: ownerId },
-    model: latest?.model ?? `${PIPE_ID}.${DEFAULT_MODEL.id}`,
+    model: latest?.model ?? DEFAULT_MODEL_ID,
     origin: 'agent',
     reply: emptyReply,
     runIds: [runId],

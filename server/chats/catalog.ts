@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { GatewayLink } from '../gateway/link.ts';
 import { type Offer, readOffer } from '../gateway/models.ts';
 import { type Log, reasonOf } from '../log.ts';
-import { DEFAULT_MODEL, PIPE_ID } from '../openwebui/names.ts';
+import { DEFAULT_MODEL, DEFAULT_MODEL_ID, PIPE_ID } from '../openwebui/names.ts';
 import type { LiveValves, Valves } from '../settings/valves.ts';
 import type { Database } from '../store/database.ts';
 import { type Fact, fact } from '../store/facts.ts';
@@ -34,7 +34,7 @@ export function modelsOf({ models, agents }: Offer, valves: Valves): CatalogMode
   };
   const { AGENT_ID, GUEST_AGENT_ID, TITLE_GEN_AGENT_ID, DEFAULT_MODEL: defaultModel, MAX_MODELS } = valves;
   return [
-    entry(`${PIPE_ID}.${DEFAULT_MODEL.id}`, DEFAULT_MODEL.name, AGENT_ID, defaultModel || null),
+    entry(DEFAULT_MODEL_ID, DEFAULT_MODEL.name, AGENT_ID, defaultModel || null),
     ...models
       .filter((model) => !/\s/.test(keyOf(model)))
       .slice(0, MAX_MODELS)

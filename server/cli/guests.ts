@@ -2,7 +2,7 @@ import { confine, confinedEntry, confinementOf, readRoster } from '../gateway/co
 import type { GatewayLink } from '../gateway/link.ts';
 import { AdminApi } from '../openwebui/admin-api.ts';
 import { Host } from '../openwebui/host.ts';
-import { DEFAULT_MODEL, PIPE_ID } from '../openwebui/names.ts';
+import { DEFAULT_MODEL, DEFAULT_MODEL_ID } from '../openwebui/names.ts';
 import { agentId as agentIdSchema } from '../settings/valve-kinds.ts';
 import type { Valves } from '../settings/valves.ts';
 import { checkGuestLink, openLink } from './gateway-checks.ts';
@@ -49,7 +49,7 @@ async function setUp(setup: Setup, link: GatewayLink, valves: Valves, options: G
   if (!confined) await confine(link, roster, agentId);
   const gaps = confinementOf(await readRoster(link), agentId)?.gaps ?? ['the Gateway does not list it'];
   if (gaps.length > 0) throw new Error(`The agent is still not confined: ${gaps.join('; ')}. Edit ${roster.path}.`);
-  await admin?.openModelToAll(`${PIPE_ID}.${DEFAULT_MODEL.id}`);
+  await admin?.openModelToAll(DEFAULT_MODEL_ID);
   await checkGuestLink(setup);
   terminal.print(
     forEveryone

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { HOST_FUNCTION_ID, ORIGINAL_PIPE_ID, PIPE_ID, SECRET_HEADER, type User, userSchema } from './names.ts';
+import { storableJson } from './storable-json.ts';
 
 /**
  * - `down`: Open WebUI did not answer. Worth waiting for.
@@ -56,8 +57,7 @@ export class Host {
     const response = await fetch(`${this.baseUrl}/claw/host/${operation}`, {
       method: 'POST',
       headers: { [SECRET_HEADER]: this.#secret, 'Content-Type': 'application/json' },
-      // Half a surrogate pair is valid JSON, but Open WebUI cannot store it.
-      body: JSON.stringify(input, (_key, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)),
+      body: storableJson(input),
       redirect: 'error',
       signal,
     }).catch((cause: unknown) => {

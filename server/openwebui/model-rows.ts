@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import avatar from './avatar.png?inline';
 import type { Host } from './host.ts';
-import { DEFAULT_MODEL, PIPE_ID } from './names.ts';
+import { DEFAULT_MODEL_ID } from './names.ts';
 
 /** The agent has its own tools, so Open WebUI is to add nothing to a message and offer no toggles. */
 const CAPABILITIES = {
@@ -25,5 +25,5 @@ const CAPABILITIES = {
 export async function addModelRows(host: Host, models: { id: string; name: string }[]): Promise<void> {
   const meta = { profile_image_url: avatar, capabilities: CAPABILITIES };
   const rows = models.map(({ id, name }) => ({ id, name, meta }));
-  await host.call('add_model_rows', { rows, access_from: `${PIPE_ID}.${DEFAULT_MODEL.id}` }, z.unknown());
+  await host.call('add_model_rows', { rows, access_from: DEFAULT_MODEL_ID }, z.unknown());
 }

@@ -11,6 +11,7 @@ export const HISTORY_CHARACTERS = 32_000;
 
 /** As the Pipe lists it; Open WebUI puts the Pipe's id in front. */
 export const DEFAULT_MODEL = { id: 'default', name: 'OpenClaw · Default' };
+export const DEFAULT_MODEL_ID = `${PIPE_ID}.${DEFAULT_MODEL.id}`;
 
 export const userSchema = z.object({ id: z.string(), name: z.string(), email: z.string(), role: z.string() });
 export type User = z.infer<typeof userSchema>;

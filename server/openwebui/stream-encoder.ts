@@ -1,6 +1,7 @@
 import type { Reply } from '../reply/reply.ts';
 import { startsWith } from '../reply/text.ts';
 import { type Item, itemsOf } from './items.ts';
+import { storableJson } from './storable-json.ts';
 
 /** Turns each new state of a reply into the stream lines that take one reader there. */
 export type Encoder = {
@@ -88,6 +89,4 @@ function closingLines({ usage, error }: Reply): object[] {
 /** Open WebUI shows `message` in a stream, and `detail` elsewhere. */
 export const errorLine = (message: string): object => ({ error: { message, detail: message } });
 
-/** Half a surrogate pair is valid JSON, but Open WebUI cannot store it. */
-export const dataLine = (line: object): string =>
-  `data: ${JSON.stringify(line, (_key, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value))}\n\n`;
+export const dataLine = (line: object): string => `data: ${storableJson(line)}\n\n`;
