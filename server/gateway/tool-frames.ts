@@ -27,7 +27,8 @@ const wrappedResultSchema = z
   .object({ tool: z.union([z.string(), z.object({})]), result: ownResultSchema })
   .transform(({ result }) => result);
 
-const resultSchema = z.union([wrappedResultSchema, ownResultSchema]).default({ content: '', details: undefined });
+/** `chat.history` leaves out the arguments and results of a run under way, if they are large or nobody sent its message. */
+const resultSchema = z.union([wrappedResultSchema, ownResultSchema]).optional();
 
 const toolFrameSchema = z.object({
   phase: z.string(),
@@ -64,11 +65,12 @@ export function parseToolFrame(data: unknown, position: string): RunEvent[] {
     case 'start':
       return [toolStart(id ?? `call-${position}`, name ?? 'tool', frame.args, parentId)];
     case 'update':
-      return id ? [{ type: 'tool-progress', id, parentId, text: frame.partialResult.content }] : [];
+      return id ? [{ type: 'tool-progress', id, parentId, text: frame.partialResult?.content ?? '' }] : [];
     case 'result': {
       // A command that exits with an error code is not an error to the Gateway.
-      const failed = frame.isError === true || Boolean(result.details?.exitCode) || result.details?.status === 'failed';
-      return [{ type: 'tool-result', id, parentId, name: name && bareName(name), text: result.content, failed }];
+      const { exitCode, status } = result?.details ?? {};
+      const failed = frame.isError === true || Boolean(exitCode) || status === 'failed';
+      return [{ type: 'tool-result', id, parentId, name: name && bareName(name), text: result?.content, failed }];
     }
     default:
       return [];

@@ -3,7 +3,7 @@ import { nextId } from './parts.ts';
 import type { Part, Reply, TextPart } from './reply.ts';
 import { shownText } from './shown-text.ts';
 import { squash, textAfter, withWholeText } from './text.ts';
-import { hasReturned, isTool } from './tools.ts';
+import { isTool, rankOfResult } from './tools.ts';
 
 type Worded = Extract<Part, { kind: 'text' | 'reasoning' }>;
 
@@ -111,8 +111,8 @@ function findTwin(part: Part, stored: readonly Part[], from: number, later: read
 
 function combine(part: Part, twin: Part, covered: boolean): Part {
   if (part.kind === 'tool' && twin.kind === 'tool') {
-    if (part.args === undefined) return { ...twin, result: part.result };
-    return !hasReturned(part) && twin.result && (hasReturned(twin) || !part.result) ? twin : part;
+    if (rankOfResult(twin) > rankOfResult(part)) return twin;
+    return part.args === undefined ? { ...twin, result: part.result } : part;
   }
   if (part.kind === 'text' && twin.kind === 'text') {
     const behind = wordsOf(twin) !== wordsOf(part) && (covered || wordsOf(twin).includes(wordsOf(part, false)));

@@ -23,6 +23,8 @@ export type ToolResult = Readonly<{
   text: string;
   /** `missing` and `interrupted` stand in for a result that never came. */
   outcome: 'ok' | 'failed' | 'missing' | 'interrupted';
+  /** All that is known so far is that the tool has returned. */
+  unread?: true;
 }>;
 
 export type ToolPart = Readonly<{
@@ -104,7 +106,8 @@ export type RunEvent =
   | { type: 'reasoning'; text: string; at: number }
   | { type: 'tool-start'; id: string; parentId?: string; name: string; args: unknown; wrapped?: boolean }
   | { type: 'tool-progress'; id: string; parentId?: string; text: string }
-  | { type: 'tool-result'; id?: string; parentId?: string; name?: string; text: string; failed: boolean }
+  /** `text` is undefined when the Gateway left it out. */
+  | { type: 'tool-result'; id?: string; parentId?: string; name?: string; text: string | undefined; failed: boolean }
   | { type: 'compaction'; part: CompactionPart }
   | { type: 'media'; part: MediaPart }
   | { type: 'note'; part: NotePart; afterId?: string }

@@ -8,9 +8,13 @@ const MOST_PROGRESS_CHARACTERS = 2000;
 
 export const isTool = (part: Part): part is ToolPart => part.kind === 'tool';
 
-/** A result from the tool itself, which nothing replaces. */
-export const hasReturned = (tool: ToolPart): boolean =>
-  tool.result?.outcome === 'ok' || tool.result?.outcome === 'failed';
+const hasReturned = (tool: ToolPart): boolean => tool.result?.outcome === 'ok' || tool.result?.outcome === 'failed';
+
+/** How much is known of a call's result. One gives way only to a better one. */
+export function rankOfResult(tool: ToolPart): number {
+  if (!hasReturned(tool)) return tool.result ? 1 : 0;
+  return tool.result?.unread ? 2 : 3;
+}
 
 export function cut(text: string, most: number): string {
   // The copy lets go of a huge original, which a slice would keep in memory.
@@ -31,20 +35,25 @@ export function withToolEvent(parts: readonly Part[], event: ToolEvent): readonl
   const card = cardFor(parts, event);
   switch (event.type) {
     case 'tool-start': {
-      const { id, name, args = {}, wrapped } = event;
-      if (card) return card.args === undefined ? replace(parts, { ...card, name, args }) : parts;
-      return append(parts, { kind: 'tool', id, name, args, ...(wrapped && { wrapped }) });
+      const { id, name, args, wrapped } = event;
+      const call = { name, args, ...(wrapped && { wrapped }) };
+      if (card) return card.args === undefined ? replace(parts, { ...card, ...call }) : parts;
+      return append(parts, { kind: 'tool', id, ...call });
     }
     case 'tool-progress':
       if (!card || hasReturned(card) || !event.text) return parts;
       return replace(parts, { ...card, progress: event.text.slice(-MOST_PROGRESS_CHARACTERS) });
     case 'tool-result': {
-      const result = {
-        text: cut(event.text, MOST_RESULT_CHARACTERS),
+      const result: ToolResult = {
+        text: cut(event.text ?? '', MOST_RESULT_CHARACTERS),
         outcome: event.failed ? 'failed' : 'ok',
-      } as const;
-      // A wrapper's result comes second, and only packs up that of the tool it called.
-      if (card) return hasReturned(card) ? parts : replace(parts, closed(card, result));
+        ...(event.text === undefined && { unread: true }),
+      };
+      if (card) {
+        const returned = closed(card, result);
+        // A wrapper's result comes second, and only packs up that of the tool it called.
+        return rankOfResult(returned) > rankOfResult(card) ? replace(parts, returned) : parts;
+      }
       const id = event.id ?? `call-${parts.length}`;
       return append(parts, { kind: 'tool', id, name: event.name ?? 'tool', args: undefined, result });
     }

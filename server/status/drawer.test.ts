@@ -7,7 +7,7 @@ import type { Step } from './views.ts';
 const key = 'agent:main:subagent:1';
 const prompt = { role: 'user', content: 'Count.', idempotencyKey: 'run:user' };
 
-function childWith(messages: object[], row: object) {
+function childWith(messages: object[], row: object, inFlightRun?: object) {
   const session = { key, sessionId: 'id', spawnedBy: sessionKey, ...row };
   const limits: number[] = [];
   const status = statusWith({
@@ -17,7 +17,7 @@ function childWith(messages: object[], row: object) {
       limits.push(limit);
       const [start, stop] = [Math.max(messages.length - offset - limit, 0), messages.length - offset];
       const page = { messages: messages.slice(start, stop), hasMore: start > 0, nextOffset: offset + limit };
-      return { ...page, totalMessages: messages.length, sessionInfo: session };
+      return { ...page, totalMessages: messages.length, sessionInfo: session, inFlightRun };
     },
   });
   return { ...status, session, limits };
@@ -54,6 +54,35 @@ test('a claude-cli run that stores nothing keeps what streamed after it is stopp
   expect(await run()).toMatchObject({ from: 0, steps: [{ text: 'One, two.' }] });
   pushRow(Object.assign(session, { status: 'killed' }));
   expect(await run()).toMatchObject({ head: { state: 'stopped' }, from: 1, steps: [] });
+});
+
+test.each(['pushed', 'stored'])('a call that a run under way lists by name alone is filled in once %s', async (how) => {
+  const frame = (data: object) => ({
+    sessionKey: key,
+    runId: 'run',
+    stream: 'tool',
+    data: { toolCallId: 'a', ...data },
+  });
+  const events = ['start', 'result'].map((phase) => frame({ phase, name: 'tool_call' }));
+  const messages: object[] = [prompt];
+  const { watch, link, session, pushRow } = childWith(messages, { status: 'running' }, { runId: 'run', events });
+  const run = watch({ name: 'run', key, earlier: 0 });
+  expect(await run()).toMatchObject({ steps: [{ card: { output: '', failed: false } }] });
+
+  const args = { id: 'sessions_spawn', args: { label: 'Helper' } };
+  const content = JSON.stringify({ status: 'accepted', childSessionKey: 'helper' });
+  if (how === 'pushed') {
+    link.emit('frame', 'session.tool', frame({ phase: 'start', name: 'tool_call', args }));
+    link.emit('frame', 'session.tool', frame({ phase: 'result', result: { content } }));
+  } else {
+    const call = { type: 'toolCall', id: 'a', name: 'tool_call', arguments: args };
+    messages.push(
+      { role: 'assistant', content: [call], __openclaw: { id: 'call', runId: 'run' } },
+      { role: 'toolResult', toolCallId: 'a', content, __openclaw: { id: 'result', runId: 'run' } },
+    );
+    pushRow(Object.assign(session, { status: 'done' }));
+  }
+  expect(await run()).toMatchObject({ steps: [{ card: { name: '🤖 Helper' }, childKey: 'helper' }] });
 });
 
 test('the steps that are sent always rebuild the whole list', async () => {
