@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { maybeText } from '../lenient.ts';
 import { foldAll, textOf } from '../reply/fold.ts';
 import { emptyReply } from '../reply/reply.ts';
 import type { GatewayLink } from './link.ts';
-import { maybeText } from './session-row.ts';
 import { taskOf } from './subagents.ts';
 import { readTranscript } from './transcript.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { maybeText } from './session-row.ts';
 
 const TIMEOUT_MS = 120_000;
 const answerSchema = z.object({

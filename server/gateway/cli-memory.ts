@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { lenient, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { type SessionRow, sessionRowSchema } from './session-row.ts';
 
 const rowSchema = z.object({
   role: z.string(),

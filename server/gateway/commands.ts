@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeFlag, maybeText } from './session-row.ts';
 
 /** `name` is what is typed after the slash. */
 export type Command = { name: string; description: string; requiredArguments: { name: string; hint: string }[] };

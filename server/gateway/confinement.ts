@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeFlag, maybeText } from './session-row.ts';
 
 type Link = Pick<GatewayLink, 'request'>;
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText } from './session-row.ts';
 
 /** A command or a media job that goes on outside a reply. */
 export type Job = {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { lenient } from '../lenient.ts';
 import { type GatewayLink, isRefusal } from './link.ts';
 import { agentIdOf } from './session-key.ts';
-import { lenient } from './session-row.ts';
 
 const modelsSchema = z.object({
   models: z.array(

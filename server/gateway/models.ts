@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText, thinkingLevelsSchema } from './session-row.ts';
+import { thinkingLevelsSchema } from './session-row.ts';
 
 const modelSchema = z.object({
   id: z.string(),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { lenient, maybeText } from '../lenient.ts';
 import type { Answers } from '../reply/answers.ts';
 import { type Question, questionsSchema } from '../reply/questions.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeText } from './session-row.ts';
 
 export const DECISIONS = ['deny', 'allow-once', 'allow-always'] as const;
 export type Decision = (typeof DECISIONS)[number];

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import { mediaPart } from '../reply/media.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import { parseRow, type Row, usageSchema } from './rows.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { type SessionRow, sessionRowSchema } from './session-row.ts';
 import { contentTextSchema, parseToolFrame } from './tool-frames.ts';
 
 /** What the Gateway tells us about a session, in our terms. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import { mediaPart } from '../reply/media.ts';
 import type { RunEvent, Usage } from '../reply/reply.ts';
 import { mediaPathsIn, shownText } from '../reply/shown-text.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText } from './session-row.ts';
 import { contentTextSchema, toolStart } from './tool-frames.ts';
 
 /** A transcript row, from `chat.history` or a `session.message` push. */

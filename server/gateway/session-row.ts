@@ -1,12 +1,5 @@
 import { z } from 'zod';
-
-/** The Gateway writes "nothing" as null or leaves it out, and a field that changes shape must not spoil its row. */
-export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
-  schema.optional().catch(undefined);
-
-export const maybeText = lenient(z.string());
-export const maybeNumber = lenient(z.number());
-export const maybeFlag = lenient(z.boolean());
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 
 export const thinkingLevelsSchema = lenient(z.array(z.object({ id: z.string() }).transform((level) => level.id)));
 

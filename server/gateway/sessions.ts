@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeText } from '../lenient.ts';
 import { type GatewayLink, isRefusal } from './link.ts';
 import { asPlainMessage } from './plain-text.ts';
 import { type Push, parsePush } from './pushes.ts';
-import { lenient, maybeFlag, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { type SessionRow, sessionRowSchema } from './session-row.ts';
 import { readTranscript, type Transcript } from './transcript.ts';
 
 export type Attachment = { fileName: string; mimeType: string; bytes: Buffer };

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { maybeFlag, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
 import type { Row } from './rows.ts';
-import { maybeFlag, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { type SessionRow, sessionRowSchema } from './session-row.ts';
 import { rowsOfPage } from './transcript.ts';
 
 type Link = Pick<GatewayLink, 'request'>;

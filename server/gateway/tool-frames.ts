@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { RunEvent } from '../reply/reply.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText } from './session-row.ts';
 
 /** Tools that only dispatch to another, named in their `id` argument. */
 const WRAPPERS = ['tool_call', 'dispatch_action'];

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import type { GatewayLink } from './link.ts';
 import { inFlightEvents } from './pushes.ts';
 import { parseRow, type Row } from './rows.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText, type SessionRow, sessionRowSchema } from './session-row.ts';
+import { type SessionRow, sessionRowSchema } from './session-row.ts';
 
 export type Prompt = Extract<Row, { kind: 'prompt' }>;
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { maybeFlag, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { maybeFlag, maybeText } from './session-row.ts';
 
 type Link = Pick<GatewayLink, 'request'>;
 

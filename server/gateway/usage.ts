@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { GatewayLink } from './link.ts';
-import { lenient, maybeFlag, maybeNumber, maybeText } from './session-row.ts';
 
 const windowSchema = z.object({ label: z.string(), usedPercent: z.number(), resetAt: maybeNumber });
 

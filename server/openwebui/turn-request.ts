@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { lenient, maybeText } from '../lenient.ts';
 import { PIPE_ID } from './names.ts';
 
 const text = z.string().catch('');
-const maybeText = z.string().optional().catch(undefined);
-const maybeId = z.string().min(1).max(256).optional().catch(undefined);
+const maybeId = lenient(z.string().min(1).max(256));
 
 const blockSchema = z.object({
   text: maybeText,
@@ -17,7 +17,7 @@ const attachedSchema = z.object({
   /** `file`, `note`, `collection`, `chat`, `folder`, `url`, or `text`, which brings its own `content`. */
   type: text,
   id: maybeId,
-  name: z.string().min(1).optional().catch(undefined),
+  name: lenient(z.string().min(1)),
   url: maybeText,
   content_type: maybeText,
   content: maybeText,
@@ -55,7 +55,7 @@ export const turnRequestSchema = z.object({
   base_user_prompt: text,
   base_system_prompt: text,
   reasoning_effort: maybeId,
-  claw: z.object({ thinking: maybeId }).optional().catch(undefined),
+  claw: lenient(z.object({ thinking: maybeId })),
   system: text,
   newest: z.object({
     role: text,
