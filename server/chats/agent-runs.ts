@@ -1,5 +1,7 @@
 import { once } from 'node:events';
-import { type AnnouncedChild, announcedChild, isAnnouncement, readChildResult } from '../gateway/announcements.ts';
+import { type AnnouncedChild, announcedChild, isAnnouncement } from '../gateway/announcements.ts';
+import { readChildResult } from '../gateway/child-result.ts';
+import { wasSilent } from '../gateway/run-errors.ts';
 import type { StoredRun } from '../gateway/transcript.ts';
 import { DEFAULT_MODEL_ID } from '../openwebui/names.ts';
 import { SUBAGENT_RESULT_TOOL, subagentName } from '../reply/card.ts';
@@ -52,7 +54,7 @@ export function excuseSilence({ chatStore }: ChatContext, saved: SavedReply, end
   if (saved.origin !== 'agent' || ending.outcome !== 'failed' || textOf(saved.reply) !== '') return ending;
   const child = announcedChild(saved.runIds[0] ?? '');
   const repeated = child && chatStore.knowsRun(saved.sessionKey, cardId(child)) && !hasContent(saved.reply);
-  return repeated || /empty response/i.test(ending.error ?? '') ? { type: 'end', outcome: 'done' } : ending;
+  return repeated || wasSilent(ending.error) ? { type: 'end', outcome: 'done' } : ending;
 }
 
 /** The card for a sub-agent's result that its parent passed over in silence. Nothing if it has been shown before. */

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { GatewayLink } from '../gateway/link.ts';
 import { type Offer, readOffer } from '../gateway/models.ts';
+import { changesModels } from '../gateway/notices.ts';
 import { type Log, reasonOf } from '../log.ts';
 import { DEFAULT_MODEL, DEFAULT_MODEL_ID, PIPE_ID } from '../openwebui/names.ts';
 import type { LiveValves, Valves } from '../settings/valves.ts';
@@ -20,11 +21,10 @@ export type CatalogModel = {
 };
 
 const AGENT_PREFIX = `${PIPE_ID}.agent:`;
-const MODELS_CHANGED = ['chat.metadata.changed', 'models.snapshot'];
 
 export const isAgentEntry = (modelId: string): boolean => modelId.startsWith(AGENT_PREFIX);
 
-export function modelsOf({ models, agents }: Offer, valves: Valves): CatalogModel[] {
+function modelsOf({ models, agents }: Offer, valves: Valves): CatalogModel[] {
   const keyOf = (model: Offer['models'][number]): string => `${model.provider}/${model.id}`;
   const entry = (id: string, name: string, agentId: string, model: string | null): CatalogModel => {
     const agent = agents.find((known) => known.id === agentId);
@@ -69,7 +69,7 @@ export class Catalog extends EventEmitter<{ change: [] }> {
     this.#log = log;
     this.#derive();
     link.on('state', () => void this.refresh());
-    link.on('frame', (event) => MODELS_CHANGED.includes(event) && void this.refresh());
+    link.on('frame', (event) => changesModels(event) && void this.refresh());
     valves.on('change', () => this.#derive());
   }
 

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { automationsOf, removeAutomation } from '../gateway/automations.ts';
 import { lastingRefusal } from '../gateway/sessions.ts';
 import { reasonOf } from '../log.ts';
@@ -38,7 +37,7 @@ export async function deletedAmong(
     const owners = await host.owners(batch);
     const missing = batch.filter((chatId) => !Object.hasOwn(owners, chatId));
     if (missing.length === 0) continue;
-    const users = await host.call('known_users', { user_ids: missing.map(ownerOf) }, z.array(z.string()));
+    const users = await host.knownUsers(missing.map(ownerOf));
     deleted.push(...missing.filter((chatId) => [...users, deletedUserId].includes(ownerOf(chatId))));
   }
   return deleted;
@@ -49,7 +48,7 @@ export async function abandonedSessions({ chatStore, host }: ChatContext): Promi
   const unsaved = chatStore.unsavedSessions();
   const chatIds = unsaved.map((session) => session.chatId);
   if (chatIds.length === 0) return [];
-  const open = await host.call('open_temporary_chats', { chat_ids: chatIds }, z.array(z.string())).catch(() => chatIds);
+  const open = await host.openTemporaryChats(chatIds).catch(() => chatIds);
   const idleBefore = Date.now() - TEMPORARY_IDLE_MS;
   return unsaved.filter(({ chatId, usedAt }) => !open.includes(chatId) || usedAt < idleBefore).map(({ key }) => key);
 }

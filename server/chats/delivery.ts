@@ -3,7 +3,7 @@ import { reasonOf } from '../log.ts';
 import { hasFault } from '../openwebui/host.ts';
 import { itemsOf } from '../openwebui/items.ts';
 import { pageEvents } from '../openwebui/messages.ts';
-import { isSavedChat } from '../openwebui/names.ts';
+import { isSavedChat, isTemporaryChat } from '../openwebui/names.ts';
 import { filteredOutput } from '../openwebui/outlet.ts';
 import { Backlog } from './backlog.ts';
 import type { ChatContext } from './context.ts';
@@ -116,7 +116,7 @@ export class Delivery {
   /** A temporary chat or an API call has no stored message, so the reply is for its reader or for nobody. */
   async #toReaderOnly(live: LiveReply): Promise<void> {
     const { messages, closing } = this.#context;
-    const inTab = live.saved.chatId.startsWith('temporary:');
+    const inTab = isTemporaryChat(live.saved.chatId);
     if (inTab) void showProgress(this.#context, live);
     await this.#stopWhenAbandoned(live, inTab ? READER_GRACE_MS : 0);
     await live.until(() => live.ended, closing);

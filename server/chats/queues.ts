@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { isFarewell, isTick, timeOfTick } from '../gateway/notices.ts';
 import type { Push } from '../gateway/pushes.ts';
 import { reasonOf } from '../log.ts';
 import { type Fact, fact } from '../store/facts.ts';
@@ -13,7 +13,6 @@ type Hooks = {
   tidy(): void;
 };
 
-const tickSchema = z.object({ ts: z.number() });
 /** A session's row can be stamped a little before its change is pushed. */
 const CATCH_UP_MARGIN_MS = 60_000;
 const CATCH_UP_AT_ONCE = 8;
@@ -33,9 +32,9 @@ export class Queues {
     this.#heardUntil = fact(context.database, 'gateway-heard-until');
     const { link } = context;
     link.on('state', () => this.#missedPushes());
-    link.on('frame', (event) => event === 'shutdown' && link.prependOnceListener('state', () => this.#shutDown()));
+    link.on('frame', (event) => isFarewell(event) && link.prependOnceListener('state', () => this.#shutDown()));
     link.on('gap', () => this.#missedPushes());
-    link.on('frame', (event, payload) => event === 'tick' && this.#tick(tickSchema.safeParse(payload).data?.ts));
+    link.on('frame', (event, payload) => isTick(event) && this.#tick(timeOfTick(payload)));
   }
 
   find(sessionKey: string): Queue | undefined {

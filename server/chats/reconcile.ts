@@ -7,7 +7,6 @@ import type { Ending } from '../reply/reply.ts';
 import { endsWithText, wasPrompted } from './agent-runs.ts';
 import type { ChatContext } from './context.ts';
 import type { Followed, FollowedRuns } from './followed.ts';
-
 import { judge, lostResume, rebuild, runsOf } from './verdict.ts';
 import { WAITS } from './waits.ts';
 

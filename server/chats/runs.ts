@@ -1,14 +1,14 @@
 import { isAnnouncement } from '../gateway/announcements.ts';
 import type { Push } from '../gateway/pushes.ts';
 import type { Row } from '../gateway/rows.ts';
+import { wasKilled } from '../gateway/run-errors.ts';
 import { isBusy, type SessionRow } from '../gateway/session-row.ts';
-
 import { hasContent } from '../reply/fold.ts';
 import type { RunEvent } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
 import type { Followed, FollowedRuns } from './followed.ts';
 import { reconcile } from './reconcile.ts';
-import { provesEnd, wasKilled } from './verdict.ts';
+import { provesEnd } from './verdict.ts';
 
 const MOST_PARTS_REPAIRED_LIVE = 24;
 const WORDS: RunEvent['type'][] = ['text', 'more-text', 'preamble', 'withdraw', 'reasoning'];

@@ -1,3 +1,4 @@
+import { wasTurnedAway } from '../gateway/run-errors.ts';
 import { hasContent } from '../reply/fold.ts';
 import { type Ending, emptyReply } from '../reply/reply.ts';
 import { tryAfter } from '../store/turns.ts';
@@ -5,17 +6,13 @@ import type { ChatContext } from './context.ts';
 import type { LiveReply, SavedReply } from './live-reply.ts';
 import { learnFromRefusedLevel } from './thinking.ts';
 
-/** A Gateway that begins to shut down fails the messages that it has accepted and not begun. */
-const TURNED_AWAY = /Gateway is draining/i;
-
 /**
  * For a turn whose run is over. If the agent never got to work on it, and sending it again can change that, this empties
  * the reply and returns true. The next alignment rewinds the first try.
  */
 export function takeBack(context: ChatContext, live: LiveReply, ending: Ending): boolean {
   const { sessionKey, runIds, origin } = live.saved;
-  const turnedAway =
-    origin === 'user' && (ending.cut || TURNED_AWAY.test(ending.error ?? '')) && !hasContent(live.reply);
+  const turnedAway = origin === 'user' && (ending.cut || wasTurnedAway(ending.error)) && !hasContent(live.reply);
   if (!turnedAway && !learnFromRefusedLevel(context, live, ending)) return false;
   for (const runId of runIds) context.chatStore.rememberRun(sessionKey, runId);
   live.show(emptyReply);

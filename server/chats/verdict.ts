@@ -1,9 +1,9 @@
 import { isAnnouncement } from '../gateway/announcements.ts';
+import { wasKilled } from '../gateway/run-errors.ts';
 import { isBusy } from '../gateway/session-row.ts';
 import type { StoredRun, Transcript } from '../gateway/transcript.ts';
 import { foldAll, hasContent } from '../reply/fold.ts';
 import { type Ending, emptyReply, type Reply } from '../reply/reply.ts';
-
 import type { SavedReply } from './live-reply.ts';
 import { isResume } from './resume.ts';
 
@@ -14,10 +14,6 @@ import { isResume } from './resume.ts';
  * - `resume`: a restart cut it, and the Gateway will not.
  */
 export type Verdict = 'running' | 'unsent' | 'recovering' | 'resume' | Ending;
-
-/** A runtime in a child process, killed along with the Gateway. The Gateway counts that as an ordinary failure. */
-export const wasKilled = (error: string | undefined): boolean =>
-  /exited with (code (143|137)|signal)/i.test(error ?? '');
 
 /** An end with nothing said proves little: an error may follow it, or the message may have been queued. */
 export const provesEnd = ({ outcome }: Ending, reply: Reply): boolean => outcome !== 'done' || hasContent(reply);

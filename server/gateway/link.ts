@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { GatewayClient, GatewayClientRequestError, type GatewayClientRequestOptions } from '@openclaw/gateway-client';
 import type { z } from 'zod';
 import { version } from '../../package.json' with { type: 'json' };
+import { MEGABYTE } from '../limits.ts';
 import { type DeviceIdentity, deviceSigning } from './device.ts';
 import { down, faultOfConnectError, type LinkFault, lacksScopes } from './link-fault.ts';
 
@@ -121,7 +122,7 @@ export class GatewayLink extends EventEmitter<LinkEvents> {
     // An oversized frame would close the socket that every chat shares.
     const bytes = Buffer.byteLength(JSON.stringify(params));
     if (bytes + FRAME_OVERHEAD_BYTES > state.facts.maxFrameBytes) {
-      const megabytes = Math.floor(state.facts.maxFrameBytes / 2 ** 20);
+      const megabytes = Math.floor(state.facts.maxFrameBytes / MEGABYTE);
       throw new GatewayClientRequestError({
         code: 'INVALID_REQUEST',
         message: `The message is over the Gateway's limit of ${megabytes} MB. Send less at once.`,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { lenient, maybeFlag, maybeNumber, maybeText } from '../lenient.ts';
 import type { RunEvent } from '../reply/reply.ts';
+import { isAnnouncement } from './announcements.ts';
 import type { GatewayLink } from './link.ts';
 import { inFlightEvents } from './pushes.ts';
 import { parseRow, type Row } from './rows.ts';
@@ -18,7 +19,6 @@ export type StoredRun = {
   closed: boolean;
   /** An automation's result, which was delivered to the session without a run there. */
   delivered: boolean;
-
   /** The time of its newest row. */
   at: number;
 };
@@ -113,8 +113,7 @@ export function groupRuns(rows: readonly Row[]): Pick<Transcript, 'runs' | 'trai
     if (delivered) return open(undefined, at, true);
     const known = byId.get(runId);
     // A run takes the prompt before it, unless it was under way already. An announcement's prompt is hidden.
-    const unnamed =
-      current && !current.id && !(current.prompt && runId.startsWith('announce:')) && (!known || known.closed);
+    const unnamed = current && !current.id && !(current.prompt && isAnnouncement(runId)) && (!known || known.closed);
     // The claude-cli runtime leaves the run's id off every row but its last.
     if (current && (unnamed || (!runId && !current.closed))) return current;
     current = known ?? open(undefined, at);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { FunctionSource } from './function-source.ts';
 import { HostError } from './host.ts';
+import { EVERYONE_READS } from './names.ts';
 
 /** Open WebUI understood a request and said no. */
 export class Refusal extends Error {
@@ -73,7 +74,7 @@ export class AdminApi {
   async openModelToAll(id: string): Promise<void> {
     const schema = z.object({ access_grants: z.array(z.looseObject({})) });
     const row = await this.#call('GET', `/v1/models/model?${new URLSearchParams({ id })}`, schema);
-    const access_grants = [...row.access_grants, { principal_type: 'user', principal_id: '*', permission: 'read' }];
+    const access_grants = [...row.access_grants, EVERYONE_READS];
     await this.#call('POST', '/v1/models/model/access/update', schema, { id, access_grants });
   }
 

@@ -111,6 +111,16 @@ export class Host {
   owners(chatIds: string[]): Promise<Record<string, string>> {
     return this.call('owners', { chat_ids: chatIds }, z.record(z.string(), z.string()));
   }
+
+  /** Those of the users that exist. */
+  knownUsers(userIds: string[]): Promise<string[]> {
+    return this.call('known_users', { user_ids: userIds }, z.array(z.string()));
+  }
+
+  /** Those of the temporary chats whose tab is still connected. */
+  openTemporaryChats(chatIds: string[]): Promise<string[]> {
+    return this.call('open_temporary_chats', { chat_ids: chatIds }, z.array(z.string()));
+  }
 }
 
 function faultOf(status: number, detail: string): HostFault {

@@ -118,6 +118,7 @@ export const pageEvents = {
   embeds: (embeds: readonly string[]): PageEvent => ({ type: 'embeds', data: { embeds } }),
   output: (output: readonly object[]): PageEvent => ({ type: 'chat:completion', data: { output } }),
   toast: (content: string): PageEvent => ({ type: 'notification', data: { type: 'warning', content } }),
+  title: (title: string): PageEvent => ({ type: 'chat:title', data: title }),
   reload: (): PageEvent => ({ type: 'chat:reload' }),
   /** A status row that is not closed shimmers for ever. */
   finished: ({ statuses, files }: Trimmings): PageEvent[] => [

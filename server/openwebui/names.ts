@@ -16,8 +16,14 @@ export const DEFAULT_MODEL_ID = `${PIPE_ID}.${DEFAULT_MODEL.id}`;
 export const userSchema = z.object({ id: z.string(), name: z.string(), email: z.string(), role: z.string() });
 export type User = z.infer<typeof userSchema>;
 
+/** The access grant that lets every user see something. */
+export const EVERYONE_READS = { principal_type: 'user', principal_id: '*', permission: 'read' };
+
 /** Our own prefix, for the chat id of a request that has none. */
 export const API_CHAT_PREFIX = 'api:';
+
+export const isTemporaryChat = (chatId: string): boolean => chatId.startsWith('temporary:');
+export const isChannel = (chatId: string): boolean => chatId.startsWith('channel:');
 
 /** Temporary chats and channels have ids too, but no stored chat. */
 export function isSavedChat(chatId: string): boolean {

@@ -2,6 +2,7 @@ import type { ChatContext } from '../chats/context.ts';
 import { servesGuest } from '../chats/guests.ts';
 import { readAutomation } from '../gateway/automations.ts';
 import { keepRead } from '../gateway/keep-read.ts';
+import { isTick } from '../gateway/notices.ts';
 import { declinePrompt, type GatewayPrompt, parsePromptPush, pendingPrompts } from '../gateway/prompts.ts';
 import { DEEPEST_NESTING } from '../gateway/subagents.ts';
 import { reasonOf } from '../log.ts';
@@ -63,7 +64,7 @@ export function followGatewayPrompts(context: ChatContext, tell: (sessionKey: st
 
   link.on('frame', (event, payload) => {
     // The Gateway drops these pushes when a connection is slow.
-    if (event === 'tick' && (missed || known.size > 0)) readAgain();
+    if (isTick(event) && (missed || known.size > 0)) readAgain();
     const push = parsePromptPush(event, payload);
     if (!push) return;
     if (listing) pushedSinceAsking.add(push.id);

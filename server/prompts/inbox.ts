@@ -1,6 +1,7 @@
 import type { Chats } from '../chats/chats.ts';
 import type { ChatContext } from '../chats/context.ts';
 import type { LiveReply } from '../chats/live-reply.ts';
+import { isTick } from '../gateway/notices.ts';
 import { answerPrompt, type Decision, decidePrompt, declinePrompt } from '../gateway/prompts.ts';
 import { isSavedChat, type User } from '../openwebui/names.ts';
 import { note } from '../reply/notes.ts';
@@ -40,7 +41,7 @@ export class Inbox {
       for (const live of this.#running) this.#explainWait(live);
     });
     link.on('frame', (event) => {
-      if (event === 'tick') prompts.removeWhere((prompt) => prompt.kind === 'marked' && prompt.expiresAt < Date.now());
+      if (isTick(event)) prompts.removeWhere((prompt) => prompt.kind === 'marked' && prompt.expiresAt < Date.now());
     });
   }
 

@@ -11,6 +11,7 @@ import type { LiveReply } from '../chats/live-reply.ts';
 import { read } from '../chats/reader.ts';
 import { TurnRefusal } from '../chats/turn.ts';
 import { completionEncoder } from '../openwebui/completion-encoder.ts';
+import { isChannel } from '../openwebui/names.ts';
 import { dataLine, type Encoder, errorLine, streamEncoder } from '../openwebui/stream-encoder.ts';
 import { MERGE_RESPONSES_TASK, turnRequestSchema } from '../openwebui/turn-request.ts';
 import { fold, foldAll } from '../reply/fold.ts';
@@ -40,7 +41,7 @@ export function replyRoutes(context: ChatContext, chats: Pick<Chats, 'submit' | 
       if (inChat && request.newest.role === 'tool' && !request.assistant_message_id) return whole(c, []);
       if (resumed && !(inChat && chats.find(replyIdOf(request))))
         return whole(c, [errorLine('The connection to the Claw server broke. Send the request again.')]);
-      if (request.chat_id?.startsWith('channel:')) return whole(c, notInChannels());
+      if (isChannel(request.chat_id ?? '')) return whole(c, notInChannels());
 
       const live = await chats
         .submit(request)

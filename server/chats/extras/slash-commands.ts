@@ -1,4 +1,5 @@
 import { type Command, commandReader } from '../../gateway/commands.ts';
+import { changesCommands } from '../../gateway/notices.ts';
 import { reasonOf } from '../../log.ts';
 import { hasFault } from '../../openwebui/host.ts';
 import { formField, keepPrompts, type Prompt } from '../../openwebui/prompts.ts';
@@ -39,7 +40,7 @@ export class CommandPrompts {
     this.#written = fact(database, 'prompts');
     valves.on('change', () => void this.check());
     link.on('state', () => void this.check());
-    link.on('frame', (event) => event === 'chat.metadata.changed' && void this.check());
+    link.on('frame', (event) => changesCommands(event) && void this.check());
   }
 
   /** One check runs at a time, and one more waits for all who ask meanwhile. Never rejects. */

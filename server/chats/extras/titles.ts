@@ -1,5 +1,6 @@
 import { askOnce } from '../../gateway/ask-once.ts';
 import { withoutPaths } from '../../gateway/plain-text.ts';
+import { pageEvents } from '../../openwebui/messages.ts';
 import { isSavedChat } from '../../openwebui/names.ts';
 import { placeholderTitle, replaceTitle } from '../../openwebui/titles.ts';
 import { hasContent, textOf } from '../../reply/fold.ts';
@@ -62,5 +63,5 @@ async function writeTitle(context: ChatContext, saved: SavedReply, { asked, answ
     await (ofGuest ? askOnce(guestLink, agentId, withoutPaths(prompt)) : askOnce(link, agentId, prompt)),
   );
   if (title && (await replaceTitle(host, saved, placeholder, title)))
-    await messages.emit(saved, [{ type: 'chat:title', data: title }]);
+    await messages.emit(saved, [pageEvents.title(title)]);
 }
