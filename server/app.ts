@@ -5,11 +5,12 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { WebSocketServer } from 'ws';
-import { Catalog, isAgentEntry } from './chats/catalog.ts';
+import { Catalog } from './chats/catalog.ts';
 import { Chats } from './chats/chats.ts';
 import type { ChatContext } from './chats/context.ts';
 import { addExtras } from './chats/extras/index.ts';
 import { HostRetry } from './chats/host-retry.ts';
+import { hostSync } from './chats/host-sync.ts';
 import { GuestLink } from './gateway/guest-link.ts';
 import { GatewayLink } from './gateway/link.ts';
 import { Sessions } from './gateway/sessions.ts';
@@ -17,7 +18,6 @@ import { LIMITS, MEGABYTE } from './limits.ts';
 import { type Log, reasonOf } from './log.ts';
 import { Host } from './openwebui/host.ts';
 import { Messages } from './openwebui/messages.ts';
-import { addModelRows } from './openwebui/model-rows.ts';
 import { Inbox } from './prompts/inbox.ts';
 import { requireSecret } from './routes/guard.ts';
 import { healthRoutes } from './routes/health.ts';
@@ -76,29 +76,7 @@ export async function startApp(options: AppOptions): Promise<App> {
   const prompts = addExtras(context, chats);
   const status = createStatus({ ...context, chats, inbox: new Inbox(context, chats) });
 
-  let syncing: Promise<void> = Promise.resolve();
-  const hostIsBack = (): Promise<void> => {
-    context.hostRetry.hostIsBack();
-    const sync = async (): Promise<void> => {
-      valves.apply((await host.hello()).valves);
-      await context.catalog.refresh();
-      const { models } = context.catalog;
-      await addModelRows(
-        host,
-        models.filter(({ id }) => !isAgentEntry(id)),
-      );
-      // Guests may share the default model's access, and a further agent is not for them.
-      await addModelRows(
-        host,
-        models.filter(({ id }) => isAgentEntry(id)),
-      );
-      void chats.forgetDeleted();
-      void prompts.check();
-    };
-    // One at a time, or two would add the same row.
-    syncing = syncing.then(sync, sync);
-    return syncing;
-  };
+  const hostIsBack = hostSync(context, chats, prompts);
   const syncHost = (): void =>
     void hostIsBack().catch((error: unknown) => log.debug(`Open WebUI is not ready: ${reasonOf(error)}`));
   context.catalog.on('change', syncHost);
