@@ -5,24 +5,37 @@ import { launch } from './launcher/launch.js';
 
 const [name = '', ...args] = process.argv.slice(2);
 
-/** @type {Record<string, (node: import('./launcher/node.js').Node) => Promise<void>>} */
-const tasks = {
-  async bench(node) {
+/** @typedef {(node: import('./launcher/node.js').Node) => Promise<void>} Task */
+
+/**
+ * Runs a program of the checkout, once that is built.
+ * @param {...string} command
+ * @returns {Task}
+ */
+function whenBuilt(...command) {
+  return async (node) => {
     await prepareCheckout(node);
-    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/bench/playwright.config.ts', ...args]);
-  },
+    await node.run(command);
+  };
+}
+
+/**
+ * @param {string} folder One in `e2e/` that has a Playwright config of its own.
+ * @returns {Task}
+ */
+function suite(folder) {
+  return whenBuilt('e2e/stack/checks.ts', 'e2e', '--config', `e2e/${folder}/playwright.config.ts`, ...args);
+}
+
+/** @type {Record<string, Task>} */
+const tasks = {
+  bench: suite('bench'),
   async build(node) {
     await installDependencies(node);
     await build(node);
   },
-  async demo(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/demo/main.ts']);
-  },
-  async e2e(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/stack/checks.ts', 'e2e', ...args]);
-  },
+  demo: whenBuilt('e2e/demo/main.ts'),
+  e2e: whenBuilt('e2e/stack/checks.ts', 'e2e', ...args),
   async fix(node) {
     await installDependencies(node);
     await node.run(['e2e/stack/checks.ts', 'fix']);
@@ -32,22 +45,10 @@ const tasks = {
     await prepareCheckout(node);
     unlinkTemporaryClone();
   },
-  async setups(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/setups/playwright.config.ts', ...args]);
-  },
-  async soak(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/stack/checks.ts', 'e2e', '--config', 'e2e/soak/playwright.config.ts', ...args]);
-  },
-  async stack(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/stack/main.ts']);
-  },
-  async test(node) {
-    await prepareCheckout(node);
-    await node.run(['e2e/stack/checks.ts', 'test']);
-  },
+  setups: suite('setups'),
+  soak: suite('soak'),
+  stack: whenBuilt('e2e/stack/main.ts'),
+  test: whenBuilt('e2e/stack/checks.ts', 'test'),
 };
 
 await launch(async (node) => {

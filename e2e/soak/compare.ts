@@ -11,7 +11,7 @@ export const RECOVERED = 'Recovered.';
 export type Counts = { replies: number; lost: number; doubled: number; outOfOrder: number; unfinished: number };
 
 /** What each prompt got, as texts and tool names. Written apart from the server's parser, which it is there to check. */
-export function transcriptReplies(rows: TranscriptRow[]): string[][] {
+function transcriptReplies(rows: TranscriptRow[]): string[][] {
   const replies: string[][] = [];
   for (const { role, content, provenance } of rows) {
     if (typeof content === 'string') {

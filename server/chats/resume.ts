@@ -1,6 +1,7 @@
 import { withoutCommands } from '../gateway/plain-text.ts';
 import type { Send } from '../gateway/sessions.ts';
 import { textOf } from '../reply/fold.ts';
+import { withoutWithdrawn } from '../reply/parts.ts';
 import { cut } from '../reply/tools.ts';
 import type { SavedReply } from './live-reply.ts';
 
@@ -15,7 +16,7 @@ export function resumeMessage({ id, sessionKey, runIds, reply, turn }: SavedRepl
   const attempt = runIds.filter(isResume).length + 1;
   if (attempt > MOST_RESUMES) return undefined;
   // Some runtimes store nothing of a run that was cut, so the agent is reminded of both sides.
-  const shown = textOf({ ...reply, parts: reply.parts.filter((part) => part.kind !== 'text' || !part.withdrawn) });
+  const shown = textOf({ ...reply, parts: withoutWithdrawn(reply.parts) });
   const message = [
     '[A restart ended your last turn, and any tool that was running. Carry on with it. Do not repeat finished steps or text that the user already has.]',
     turn?.text && `The request was:\n${cut(turn.text, QUOTED_REQUEST)}`,

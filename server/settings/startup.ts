@@ -54,7 +54,6 @@ const startupSchema = z.object({
 });
 
 export type StartupSettings = z.output<typeof startupSchema>;
-export type SettingName = keyof StartupSettings;
 export type GivenSettings = Partial<StartupSettings>;
 
 export const STARTUP_FIELDS = startupSchema.keyof().options.map((name) => ({

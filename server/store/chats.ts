@@ -11,6 +11,9 @@ export type SessionRecord = {
   usedAt: number;
 };
 
+/** A condition on any table of sessions' rows. The chat's id is the query's first value. */
+export const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?1)';
+
 const MOST_RECENT = 1000;
 const COLUMNS = 'key, chat_id AS chatId, owner_id AS ownerId, model, read_until AS readUntil, used_at AS usedAt';
 

@@ -1,9 +1,8 @@
+import { IN_CHAT } from './chats.ts';
 import type { Database } from './database.ts';
 
 /** The start of each side of a chat's first exchange. */
 export type Opening = { asked: string; answered: string };
-
-const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?)';
 
 /** Holds a chat's opening from its first message until its second, which makes a title of it. */
 export class OpeningStore {

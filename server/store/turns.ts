@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { IN_CHAT } from './chats.ts';
 import type { Database } from './database.ts';
 
 /** A reply in a chat, and its place in the session's tree of branches. */
@@ -40,7 +41,6 @@ export const tryAfter = (id: string, runId: string): string =>
 const COLUMNS = `id, session_key AS sessionKey, message_id AS messageId, user_message_id AS userMessageId,
   above_id AS aboveId, model, standing, previous, entry_id AS entryId, leaf_id AS leafId`;
 const ENTERED = `(entry_id != '' OR id = '${ADOPTED}')`;
-const IN_CHAT = 'session_key IN (SELECT key FROM sessions WHERE chat_id = ?1)';
 
 export class TurnStore extends EventEmitter<{ add: [] }> {
   readonly #database: Database;
