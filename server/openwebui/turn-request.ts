@@ -46,7 +46,7 @@ export const turnRequestSchema = z.object({
       parentId: maybeId,
       models: z.array(z.string()).catch([]),
     })
-    .prefault({ models: [] }),
+    .prefault({ id: undefined, parentId: undefined, models: [] }),
   /** Names what the user attached, images included, whatever the filters did with it. */
   uploads: z.array(attachedSchema).catch([]),
   files: z.array(attachedSchema).catch([]),
