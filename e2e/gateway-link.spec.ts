@@ -1,6 +1,6 @@
 import { READY, test } from './cli/command.ts';
 import { outerAddress, relayToGateway } from './cli/gateway-relay.ts';
-import { defaultAnswer, expect } from './support/index.ts';
+import { defaultAnswer, expect, poll } from './support/index.ts';
 
 const SERVING = 'Connected to Open WebUI';
 
@@ -62,14 +62,14 @@ test('while the Gateway is down, its models stay listed and a message waits for 
     const { data } = await owui.request<{ data: { id: string }[] }>('GET', '/api/models?refresh=true');
     return data.map(({ id }) => id).filter((id) => id.startsWith('openclaw.'));
   }
-  await expect.poll(models).toContainEqual(expect.stringContaining('reasoner'));
+  await poll(models).toContainEqual(expect.stringContaining('reasoner'));
   const known = await models();
 
   await stack.stop('gateway', 'SIGKILL');
-  await expect.poll(() => stack.output('server')).toContain(remedy);
+  await poll(() => stack.output('server')).toContain(remedy);
   await stack.stop('server');
   await stack.start('server', { wait: false });
-  await expect.poll(() => stack.output('server')).toContain(SERVING);
+  await poll(() => stack.output('server')).toContain(SERVING);
   expect(await models()).toEqual(known);
 
   await chat.open();

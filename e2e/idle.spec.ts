@@ -1,5 +1,5 @@
 import { clawOf } from './status/claw-page.ts';
-import { expect, test } from './support/index.ts';
+import { poll, test } from './support/index.ts';
 
 test('an idle page script has no timer running, also after its dialog was open', async ({ chat, page }) => {
   await page.addInitScript(() => {
@@ -27,6 +27,6 @@ test('an idle page script has no timer running, also after its dialog was open',
   await chat.open();
   await chat.ask('Hello');
   await claw.open();
-  await page.keyboard.press('Escape');
-  await expect.poll(() => page.evaluate('running.size')).toBe(0);
+  await claw.close();
+  await poll(() => page.evaluate('running.size')).toBe(0);
 });

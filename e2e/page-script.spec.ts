@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { clawOf } from './status/claw-page.ts';
 import { exec } from './support/agent-runs.ts';
+import { addFunction } from './support/functions.ts';
 import { defaultAnswer, expect, test } from './support/index.ts';
 import type { OwuiHandle } from './support/owui.ts';
 
@@ -15,13 +16,12 @@ class Pipe:
 `;
 
 async function addOtherModels(owui: OwuiHandle) {
-  await owui.request('POST', '/api/v1/functions/create', { id: 'other', name: 'Other', content: OTHER_PIPE, meta: {} });
-  await owui.request('POST', '/api/v1/functions/id/other/toggle');
+  const pipe = await addFunction(owui, 'other', OTHER_PIPE);
   await owui.request('POST', '/api/v1/models/create', { ...PRESET, params: {}, meta: {} });
   return {
     async [Symbol.asyncDispose]() {
       await owui.request('POST', '/api/v1/models/model/delete', { id: PRESET.id });
-      await owui.request('DELETE', '/api/v1/functions/id/other/delete');
+      await pipe[Symbol.asyncDispose]();
     },
   };
 }
@@ -52,7 +52,7 @@ test('the script is small, revalidates, and shows real context use under a stric
   expect(bytes).toBeLessThanOrEqual(30_000);
   await claw.open();
   await expect(claw.section('Context')).toContainText('no OpenClaw session yet');
-  await page.keyboard.press('Escape');
+  await claw.close();
 
   await chat.ask(script.prompt());
   await expect(claw.button).toHaveAttribute('title', 'Context 65% full');
@@ -101,7 +101,7 @@ test('it holds through sign-in and navigation in German, for our models and pres
   await chat.ask('Hallo');
   await expect(claw.toolbarButtons).toHaveCount(1);
 
-  await chat.pickModel('Other');
+  await chat.pickModel('other');
   await expect(claw.button).toBeHidden();
   await chat.ask('Und du?');
   await expect(chat.lastReplyBody).toHaveText('From another model.');
@@ -233,6 +233,7 @@ test("the thinking chip offers the model's levels, and remembers one per chat on
 
   await page.locator('a#sidebar-new-chat-button').dispatchEvent('click');
   await expect(chat.replies).toHaveCount(0);
+  await expect(claw.thinking).toHaveValue('default');
   await chat.ask('A new chat');
   expect(sent).toEqual([{ thinking: 'high' }, { thinking: 'low' }, undefined]);
 });

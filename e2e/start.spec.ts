@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { READY, test } from './cli/command.ts';
 import { freePort } from './stack/ports.ts';
-import { defaultAnswer, expect } from './support/index.ts';
+import { defaultAnswer, expect, poll } from './support/index.ts';
 
 test('a first start asks for Open WebUI and a sign-in, and a second asks nothing', async ({ stack, claw, chat }) => {
   const { admin, user, url } = stack.owui;
@@ -19,7 +19,7 @@ test('a first start asks for Open WebUI and a sign-in, and a second asks nothing
     await first.answer('(leave it empty to use a token)', email);
     await first.answer('Password', password);
   }
-  await expect.poll(() => first.output.match(/did not accept that as an admin's sign-in/g)).toHaveLength(2);
+  await poll(() => first.output.match(/did not accept that as an admin's sign-in/g)).toHaveLength(2);
   await first.answer('(leave it empty to use a token)', admin.email.toUpperCase());
   await first.answer('Password', admin.password);
   await first.shows(READY);

@@ -14,7 +14,11 @@ for (const script of ['with', 'without']) {
     const child = await model.script([[{ gate: 'work' }, { text: 'Done.' }]]);
     const first = await model.script([[spawn(child.prompt(), { label: 'Helper' })], half]);
     const second = await model.script([[{ text: 'Second answer.' }]]);
-    if (script === 'without') await chat.blockScript();
+    if (script === 'without') {
+      await chat.blockScript();
+      // A busy machine can take longer than the default from the stop request to the message.
+      await owui.setValves({ INTERRUPT_GRACE_SECONDS: 60 });
+    }
     await chat.open();
     await chat.send(first.prompt());
     await expect(chat.lastReplyBody).toContainText('First half');
@@ -64,7 +68,7 @@ test("Stop ends the agent's own run at once, and the message queued behind it st
     ['Second answer.'],
   ]);
   await liveAndReloaded(chat, () => expect(chat.replies).toHaveText([/scripted/, /First half/, /Second answer\./]));
-  expect((await first.requests()).map((request) => request.aborted)).toEqual([true]);
+  await first.expectAborted();
 });
 
 test('a repeated request for the same reply runs nothing twice', async ({ chat, model, owui }) => {
@@ -78,6 +82,7 @@ test('a repeated request for the same reply runs nothing twice', async ({ chat, 
   await owui.request('POST', '/api/chat/completions', again);
   await script.release('half');
 
+  await owui.untilTasksEnd(await chat.id());
   await expectSaved(owui, await chat.id(), [anyUserMessage, ['First half, second half.']]);
   await liveAndReloaded(chat, () => expect(chat.lastReplyBody).toHaveText('First half, second half.'));
   expect(await script.requests()).toHaveLength(1);

@@ -1,5 +1,5 @@
 import { addAutomation, exec } from '../support/agent-runs.ts';
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, greeting, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 import { socketSwitch } from '../support/sockets.ts';
 
@@ -48,10 +48,9 @@ test("with no tab open, another user's chat gets the reply, is marked unread and
   await (await addAutomation(gateway, sessionKey, script.prompt())).start();
   const reply = ['exec → (no output)', 'Bins go out tonight.'];
   await expectSaved(owui.as(user), chatId, [...greeting, reply]);
-  const [listed] = await owui
-    .as(user)
-    .request<{ updated_at: number; last_read_at: number }[]>('GET', '/api/v1/chats/list');
-  expect(listed?.updated_at).toBeGreaterThan(listed?.last_read_at ?? Number.NaN);
+  type Listed = { updated_at: number; last_read_at: number };
+  const list = () => owui.as(user).request<Listed[]>('GET', '/api/v1/chats/list');
+  await poll(async () => (await list()).map((listed) => listed.updated_at > listed.last_read_at)).toEqual([true]);
 
   const elsewhere = await chat.as(user);
   await elsewhere.open();
@@ -70,8 +69,12 @@ test("a message from a tab that missed the agent's replies goes after them", asy
   await automation.runToEnd();
   await automation.runToEnd();
   await expectSaved(owui, await chat.id(), [...greeting, ['Stretch.'], ['Stretch.']]);
-  socket.listen();
   await expect(chat.replies).toHaveCount(1);
+  // Any sooner, and the tab could hear the last reply's closing events, on which it reads the chat again.
+  await chat.page.route('**/api/chat/completions', (route) => {
+    socket.listen();
+    return route.continue();
+  });
 
   await chat.send(answer.prompt());
 

@@ -1,10 +1,15 @@
 import { latch } from '../extras/support.ts';
-import { addAutomation, announcement, exec, spawn, untilIdle } from '../support/agent-runs.ts';
+import { addAutomation, announcement, exec, type Gateway, spawn, tasksOf, untilIdle } from '../support/agent-runs.ts';
 import { cardsOf } from '../support/cards.ts';
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, greeting, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 
 const spawned = (name: string) => `🤖 ${name} → Started: ${name}`;
+
+async function untilCompleted(gateway: Gateway, sessionKey: string, kind: string): Promise<void> {
+  const status = async () => (await tasksOf(gateway, sessionKey)).find((task) => task.kind === kind)?.status;
+  await poll(status).toBe('completed');
+}
 
 test("an automation's runs are live replies in every tab, one after the other", async ({
   chat,
@@ -25,7 +30,7 @@ test("an automation's runs are live replies in every tab, one after the other", 
   for (const open of [chat, tab]) {
     await expect(open.lastReplyBody).toContainText('Time to');
     await expect(open.stopButton).toBeVisible();
-    expect(await cardsOf(open)).toEqual(['exec: green']);
+    await poll(() => cardsOf(open)).toEqual(['exec: green']);
   }
   await script.release('half');
   await first;
@@ -73,6 +78,7 @@ test("a sub-agent's result reaches the chat through its idle parent, or as a car
   chat,
   model,
   owui,
+  gateway,
 }) => {
   const seven = await model.script([[{ gate: 'work' }, { text: 'The number is 7.' }]]);
   const nine = await model.script([[{ gate: 'work' }, exec('true')], [{ text: 'The number is 9.' }]]);
@@ -85,9 +91,12 @@ test("a sub-agent's result reaches the chat through its idle parent, or as a car
   await model.script([[{ text: 'NO_REPLY' }]], { trigger: new RegExp(`${announcement}.*The number is 9`, 's') });
   await chat.open();
   await chat.ask(parent.prompt());
+  const sessionKey = await sessionKeyOf(chat, owui);
 
+  await untilIdle(gateway, sessionKey);
   await seven.release('work');
   await expect(chat.lastReplyBody).toHaveText('It found 7.');
+  await untilIdle(gateway, sessionKey);
   await nine.release('work');
 
   const started = [spawned('Seven'), spawned('Find nine.'), 'On it.'];
@@ -97,7 +106,7 @@ test("a sub-agent's result reaches the chat through its idle parent, or as a car
     ['It found 7.'],
     ['Sub-agent: Find nine. → The number is 9.'],
   ]);
-  await liveAndReloaded(chat, () => expect.poll(() => cardsOf(chat)).toEqual(['Sub-agent: Find nine.: green']));
+  await liveAndReloaded(chat, () => poll(() => cardsOf(chat)).toEqual(['Sub-agent: Find nine.: green']));
 });
 
 test("a sub-agent's result joins a parent that is still running, and follows one that yielded", async ({
@@ -106,7 +115,7 @@ test("a sub-agent's result joins a parent that is still running, and follows one
   owui,
   gateway,
 }) => {
-  const quick = await model.script([[{ text: 'Quick result.' }]]);
+  const quick = await model.script([[{ gate: 'work' }, { text: 'Quick result.' }]]);
   const busy = await model.script([[spawn(quick.prompt(), { label: 'Quick' })], [{ gate: 'busy' }, exec('echo busy')]]);
   await model.script([[{ text: 'Heard while running.' }]], { trigger: 'Quick result.' });
   const slow = await model.script([[{ gate: 'work' }, { text: 'Slow result.' }]]);
@@ -118,10 +127,9 @@ test("a sub-agent's result joins a parent that is still running, and follows one
   await chat.open();
   await chat.send(busy.prompt());
   const sessionKey = await sessionKeyOf(chat, owui);
-  const tasks = () => gateway.request<{ tasks: { kind: string; status: string }[] }>('tasks.list', { sessionKey });
-  await expect
-    .poll(async () => (await tasks()).tasks.find((task) => task.kind === 'subagent')?.status)
-    .toBe('completed');
+  await busy.reached('busy');
+  await quick.release('work');
+  await untilCompleted(gateway, sessionKey, 'subagent');
   await busy.release('busy');
   await chat.waitUntilDone();
   await chat.ask(yielding.prompt());
@@ -156,8 +164,7 @@ test("a background command's result is a reply; a plain heartbeat and a silent r
   await model.script([[{ text: 'HEARTBEAT_OK' }]], { trigger: /heartbeat/i });
   const result = await model.script([[{ text: 'The job finished.' }]], { trigger: /Exec completed.*job-output/is });
   command.open();
-  const tasks = () => gateway.request<{ tasks: { kind: string; status: string }[] }>('tasks.list', { sessionKey });
-  await expect.poll(async () => (await tasks()).tasks.find((task) => task.kind === 'exec')?.status).toBe('completed');
+  await untilCompleted(gateway, sessionKey, 'exec');
   // Once the Gateway has had a heartbeat, it keeps a command's result for the next one, up to half an hour later.
   await gateway.request('wake', { mode: 'now', text: 'Look at the job', sessionKey });
   await expect(chat.lastReplyBody).toHaveText('The job finished.');

@@ -1,7 +1,7 @@
 import type { Locator } from '@playwright/test';
 import { type ReceivedRequest, textOf } from '../stack/model/script.ts';
 import type { ChatPage } from '../support/chat-page.ts';
-import { test as base, expect } from '../support/index.ts';
+import { test as base, expect, poll } from '../support/index.ts';
 import type { ModelHandle } from '../support/model.ts';
 
 export const OUT_OF_STEP = "The agent's memory could not be set back";
@@ -41,7 +41,7 @@ export class Driver {
   async answer(action: () => Promise<unknown>): Promise<string> {
     const before = (await this.requests()).length;
     await Promise.all([this.chat.page.waitForResponse('**/api/chat/completions'), action()]);
-    await expect.poll(async () => (await this.requests()).length, { intervals: [50] }).toBeGreaterThan(before);
+    await poll(async () => (await this.requests()).length).toBeGreaterThan(before);
     await this.chat.waitUntilDone();
     return factsIn(await this.lastRequest());
   }
@@ -78,6 +78,7 @@ export class Driver {
       page.waitForResponse((response) => response.request().method() === 'DELETE'),
       page.getByRole('button', { name: 'Confirm' }).click(),
     ]);
+    await expect(this.message(fact)).toBeHidden();
   }
 
   async press(fact: string, button: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { expect } from '../support/index.ts';
+import { expect, poll } from '../support/index.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { Driver, factsIn, OUT_OF_STEP, scriptTool, test } from './driver.ts';
 import { importChat } from './import-chat.ts';
@@ -96,7 +96,7 @@ for (const second of ['reasoner', 'vision']) {
       expect(requests.map(({ body }) => body.model).sort()).toEqual([second, 'vision']);
       return requests.map(factsIn);
     };
-    await chat.page.goto(`/?models=openclaw.scripted/vision,openclaw.scripted/${second}`);
+    await chat.openNew({ models: `openclaw.scripted/vision,openclaw.scripted/${second}` });
     expect(await askBoth('a')).toEqual(['a', 'a']);
     await chat.page.getByText('fact-1').click();
     expect(await askBoth('b')).toEqual(['a 1 b', 'a 1 b']);
@@ -120,7 +120,7 @@ test('a temporary chat keeps its context, and its session is removed afterwards'
   };
   const tab = new Driver(await chat.as(user), model);
   await scriptTool(model, 'a', 'secret');
-  await tab.chat.page.goto('/?model=openclaw.default&temporary-chat=true');
+  await tab.chat.openNew({ model: 'openclaw.default', 'temporary-chat': 'true' });
   await tab.say('a');
   expect(await tab.say('b')).toBe('a tool:secret ran b');
   expect(await tab.edit('b', 'c')).toBe('a tool:secret ran c');
@@ -132,12 +132,12 @@ test('a temporary chat keeps its context, and its session is removed afterwards'
   await tab.chat.page.locator('#temporary-chat-button').click();
   await tab.chat.page.waitForURL(/temporary-chat=true/);
   expect(await tab.say('d')).toBe('d');
-  await expect.poll(async () => (await sessions()).filter((key) => first.includes(key))).toEqual([]);
+  await poll(async () => (await sessions()).filter((key) => first.includes(key))).toEqual([]);
   expect(await sessions()).toEqual([expect.stringContaining('-temporary-')]);
 
   await tab.chat.page.close();
   // The server looks for closed tabs twice a minute, and whenever it reconnects to the Gateway.
   await stack.relays.gateway.cut();
-  await expect.poll(sessions, { timeout: 45_000 }).toEqual([]);
+  await poll(sessions, { timeout: 45_000 }).toEqual([]);
   expect(await driver.requests()).toHaveLength(5);
 });

@@ -1,5 +1,5 @@
 import { exec } from '../support/agent-runs.ts';
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 
 type Sessions = { sessions: { key: string }[] };
 
@@ -38,7 +38,7 @@ test('an API call with no chat gets a normal reply, streamed or not, and leaves 
   expect(stream.trimEnd()).toMatch(/data: \[DONE\]$/);
 
   expect((await script.requests())[0]?.text).toContain('My colour is teal.');
-  await expect.poll(async () => (await keys()).filter((key) => !before.includes(key))).toEqual([]);
+  await poll(async () => (await keys()).filter((key) => !before.includes(key))).toEqual([]);
 });
 
 test("Open WebUI's background tasks get an empty answer, and Merge Responses a real one", async ({ owui, model }) => {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cardsOf } from '../support/cards.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded } from '../support/saved.ts';
 
 function isAlive(pid: number): boolean {
@@ -27,16 +27,16 @@ for (const withScript of [true, false]) {
     if (!withScript) await chat.blockScript();
     await chat.open();
     await chat.send(script.prompt());
-    await expect.poll(() => existsSync(pidFile)).toBe(true);
-    await expect.poll(() => cardsOf(chat)).toEqual(['exec: spinning']);
+    await poll(() => existsSync(pidFile)).toBe(true);
+    await poll(() => cardsOf(chat)).toEqual(['exec: spinning']);
 
     await chat.stop();
 
-    await expect.poll(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
+    await poll(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
     const stopped = ['This takes a while.', 'exec ❌ → (no result -- the run ended first)'];
     await expectSaved(owui, await chat.id(), [anyUserMessage, stopped]);
     await liveAndReloaded(chat, async () => {
-      await expect.poll(() => cardsOf(chat)).toEqual(['exec ❌: red']);
+      await poll(() => cardsOf(chat)).toEqual(['exec ❌: red']);
       await expect(chat.lastReply).toContainText('This takes a while.');
       await expect(chat.lastReply).not.toContainText('Thinking...');
     });

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { exec } from '../support/agent-runs.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 
 /** Collects every text that any reply has on screen from now on. */
@@ -52,7 +52,7 @@ test('a sentinel and an internal block never flash, however they are split', asy
   await chat.ask(script.prompt());
 
   await expectSaved(owui, await chat.id(), [anyUserMessage, ['Before.\n\nAfter.']]);
-  expect(await everShown()).toContain('Before.');
+  await poll(everShown).toMatch(/Before\..*After\./s);
   expect(await everShown()).not.toMatch(/Sender|untr|label|ANNOU|SKIP/);
 });
 
@@ -118,7 +118,7 @@ test("picking another model switches this chat's session alone", async ({ chat, 
   await chat.ask(script.prompt('One'));
   await chat.pickModel('Scripted Reasoner (scripted) · OpenClaw');
   await chat.ask(script.prompt('Two'));
-  const other = await chat.secondTab();
+  const other = await chat.newTab();
   await other.open();
   await other.ask(script.prompt('Elsewhere'));
   await chat.pickModel('OpenClaw · Default');

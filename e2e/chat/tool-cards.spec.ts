@@ -1,6 +1,6 @@
 import { exec, latch } from '../extras/support.ts';
-import { cardsOf } from '../support/cards.ts';
-import { expect, test } from '../support/index.ts';
+import { cardsOf, unfold } from '../support/cards.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, outline } from '../support/saved.ts';
 
 test('a card spins while its tool runs, and parallel calls keep their own results', async ({
@@ -17,12 +17,12 @@ test('a card spins while its tool runs, and parallel calls keep their own result
   await chat.open();
   await chat.send(script.prompt());
 
-  await expect.poll(() => cardsOf(chat)).toContain('exec: spinning');
+  await poll(() => cardsOf(chat)).toContain('exec: spinning');
   slow.open();
   await chat.waitUntilDone();
 
   await expectSaved(owui, await chat.id(), [anyUserMessage, ['exec → slow', 'exec → quick', 'Both ran.']]);
-  await liveAndReloaded(chat, () => expect.poll(() => cardsOf(chat)).toEqual(['exec: green', 'exec: green']));
+  await liveAndReloaded(chat, () => poll(() => cardsOf(chat)).toEqual(['exec: green', 'exec: green']));
 });
 
 test('a failed call is marked on its own card as soon as it fails', async ({ chat, model }) => {
@@ -32,7 +32,7 @@ test('a failed call is marked on its own card as soon as it fails', async ({ cha
     [{ tools: [exec('echo "Error: only a line of a log"')] }],
     [{ gate: 'end' }, { text: 'Done.' }],
   ]);
-  const marked = () => expect.poll(() => cardsOf(chat)).toEqual(['exec ❌: red', 'read ❌: red', 'exec: green']);
+  const marked = () => poll(() => cardsOf(chat)).toEqual(['exec ❌: red', 'read ❌: red', 'exec: green']);
   await chat.open();
   await chat.send(script.prompt());
 
@@ -40,7 +40,7 @@ test('a failed call is marked on its own card as soon as it fails', async ({ cha
   await script.release('end');
   await chat.waitUntilDone();
   await liveAndReloaded(chat, marked);
-  await chat.toolCards.first().click();
+  await unfold(chat, chat.toolCards.first());
   await expect(chat.toolCards.first()).toContainText(/exit 2.*❌ tool call failed\s+broken/s);
 });
 
@@ -55,7 +55,7 @@ test('a tool behind the tool_call wrapper has one card, under its own name', asy
 
   expect(JSON.stringify((await script.requests()).at(-1)?.body.messages)).toContain('"name":"tool_call"');
   await liveAndReloaded(chat, () =>
-    expect.poll(() => cardsOf(chat)).toEqual(['session_status: green', 'no_such_tool ❌: red']),
+    poll(() => cardsOf(chat)).toEqual(['session_status: green', 'no_such_tool ❌: red']),
   );
 });
 

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { root } from '../../bin/launcher/paths.js';
-import { test as base, expect } from '../support/index.ts';
+import { test as base, poll } from '../support/index.ts';
 
 type Env = Record<string, string | undefined>;
 /** `program` is another build to run on this Node, and `command` takes the place of both. */
@@ -45,11 +45,11 @@ export class Command {
   }
 
   async shows(text: string | RegExp): Promise<void> {
-    await expect.poll(() => this.output, { timeout: 60_000, intervals: [100] }).toMatch(text);
+    await poll(() => this.output, { timeout: 60_000 }).toMatch(text);
   }
 
   async answer(question: string, typed: string): Promise<void> {
-    await expect.poll(() => this.output.slice(this.#answeredUpTo), { intervals: [50] }).toContain(question);
+    await poll(() => this.output.slice(this.#answeredUpTo)).toContain(question);
     this.#answeredUpTo = this.output.length;
     this.#child.stdin.write(`${typed}\r`);
   }
@@ -76,7 +76,8 @@ type Claw = {
 };
 
 export const test = base.extend<{ claw: Claw }>({
-  claw: async ({ stack }, use) => {
+  // Ends its commands before the clean-up of `owui`, which starts the stack's server on the same port and store.
+  claw: async ({ stack, owui: _owui }, use) => {
     const home = mkdtempSync(join(stack.dir, 'home-'));
     const commands: Command[] = [];
     function run(env: Env, options: RunOptions = {}): Command {

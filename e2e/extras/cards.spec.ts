@@ -1,6 +1,6 @@
 import { versions } from '../stack/installs.ts';
-import { cardsOf } from '../support/cards.ts';
-import { expect, test } from '../support/index.ts';
+import { cardsOf, unfold } from '../support/cards.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { liveAndReloaded, outline } from '../support/saved.ts';
 import { exec, trimmedReply } from './support.ts';
 
@@ -24,10 +24,12 @@ test('sub-agents get cards with their names, the start of their task and their o
 
   await liveAndReloaded(chat, async () => {
     await expect(chat.lastReplyBody).toContainText(/Explored\s+🤖 Fly.io pricing, 🤖 Price Render\./);
-    await expect
-      .poll(() => cardsOf(chat))
-      .toEqual(['🤖 Fly.io pricing: green', '🤖 Price Render.: green', '🤖 Stranger ❌: red']);
-    await chat.toolCards.last().click();
+    await poll(() => cardsOf(chat)).toEqual([
+      '🤖 Fly.io pricing: green',
+      '🤖 Price Render.: green',
+      '🤖 Stranger ❌: red',
+    ]);
+    await unfold(chat, chat.toolCards.last());
     await expect(chat.toolCards.last()).toContainText(/Not started: \w+/);
   });
   // A click on a started one opens its drawer instead.
@@ -69,5 +71,5 @@ test('a reply of 200 calls that each print 2 MB ends normally, with every card',
     ...calls.map((_, index) => String(index)),
     'All ran.',
   ]);
-  await liveAndReloaded(chat, () => expect.poll(() => cardsOf(chat)).toEqual(calls.map(() => 'exec: green')));
+  await liveAndReloaded(chat, () => poll(() => cardsOf(chat)).toEqual(calls.map(() => 'exec: green')));
 });

@@ -1,4 +1,4 @@
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import type { OwuiHandle } from '../support/owui.ts';
 import { liveAndReloaded } from '../support/saved.ts';
 
@@ -28,7 +28,7 @@ test("the Gateway's commands are prompts in the / menu, and follow the valves", 
   const leftOut = ['stop', 'new', 'reset', 'model', 'status', 'compact'];
   const names = commands.map(({ name }) => name).filter((name) => !leftOut.includes(name));
   const listed = (expected: string[]) =>
-    expect.poll(async () => [...(await ours(owui)).keys()].sort()).toEqual(expected.toSorted());
+    poll(async () => [...(await ours(owui)).keys()].sort()).toEqual(expected.toSorted());
 
   try {
     await owui.setValves({ SYNC_SLASH_COMMANDS: true });

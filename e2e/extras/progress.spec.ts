@@ -1,6 +1,6 @@
 import { reportRateLimits } from '../stack/rate-limits.ts';
-import { cardsOf } from '../support/cards.ts';
-import { expect, test } from '../support/index.ts';
+import { cardsOf, unfold } from '../support/cards.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded } from '../support/saved.ts';
 import { exec, latch, statusRow, trimmedReply } from './support.ts';
 
@@ -50,8 +50,8 @@ test('the plan is the native checklist, and a running command shows its output s
   await liveAndReloaded(chat, async () => {
     await expect(checklist).toBeVisible();
     await expect(chat.page.getByText('2. Bake the cake')).toBeVisible();
-    await expect.poll(() => cardsOf(chat)).toEqual(['progress_card: green', 'exec: spinning']);
-    await chat.toolCards.last().click();
+    await poll(() => cardsOf(chat)).toEqual(['progress_card: green', 'exec: spinning']);
+    await unfold(chat, chat.toolCards.last());
     await expect(chat.toolCards.last()).toContainText(/output so far.*180 degrees/s);
   });
   build.open();
@@ -92,9 +92,12 @@ test("a first reply's status rows have its own context, the rate limits and the 
   model,
   owui,
   stack,
+  gateway,
 }) => {
   const windows = [{ label: '5h', usedPercent: 38, resetAt: Date.now() + 8_030_000 }];
   await using _plugin = await reportRateLimits(stack.gateway, { report: { windows } });
+  // A reply's rows wait only two seconds for the limits, and the plugin's first answer is its slowest.
+  await poll(async () => JSON.stringify(await gateway.request('usage.status'))).toContain('"5h"');
   const script = await model.script([
     [{ tools: [{ name: 'create_goal', args: { objective: 'Ship it', token_budget: 500_000 } }] }],
     [{ usage: { input: 34_000 } }, { text: 'On it.' }],

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import type { ChatPage } from '../support/chat-page.ts';
-import { expect } from '../support/index.ts';
+import { poll } from '../support/index.ts';
 import type { OwuiHandle } from '../support/owui.ts';
 import type { StackHandle } from '../support/stack.ts';
 
@@ -21,7 +21,7 @@ export const statusRow = (chat: ChatPage): Locator => chat.lastReply.getByLabel(
 /** The last reply once its status rows are saved, which is the last that is written to it. */
 export async function trimmedReply(chat: ChatPage, owui: OwuiHandle) {
   const read = async () => (await owui.messages(await chat.id())).at(-1);
-  await expect.poll(async () => JSON.stringify((await read())?.statusHistory ?? [])).toContain('🧠');
+  await poll(async () => JSON.stringify((await read())?.statusHistory ?? [])).toContain('🧠');
   const reply = await read();
   if (!reply) throw new Error('The chat has no message');
   return { ...reply, rows: (reply.statusHistory as { description: string }[]).map((row) => row.description) };

@@ -1,4 +1,4 @@
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { liveAndReloaded } from '../support/saved.ts';
 
 const TITLE_REQUEST = 'Write a title for the conversation';
@@ -18,6 +18,7 @@ test('the second message titles the chat from its first exchange, beside the con
   const first = await model.script([[{ text: 'Steep it for three minutes.' }]]);
   await chat.open();
   await chat.ask(first.prompt('How do I brew tea?'));
+  await owui.untilTasksEnd(await chat.id());
   expect(await titler.requests()).toEqual([]);
 
   await chat.ask('And coffee?');
@@ -33,7 +34,7 @@ test('the second message titles the chat from its first exchange, beside the con
   const [request, ...more] = await model.requests({ containing: TITLE_REQUEST });
   expect(more).toEqual([]);
   expect(request?.text).toMatch(/How do I brew tea\?.*three minutes\.$/s);
-  expect(await gateway.request('sessions.list', { agentId: 'title-gen' })).toMatchObject({ sessions: [] });
+  await poll(() => gateway.request('sessions.list', { agentId: 'title-gen' })).toMatchObject({ sessions: [] });
 });
 
 test('a title that the user chose stays, and without the agent or the valve none is made', async ({
@@ -46,6 +47,7 @@ test('a title that the user chose stays, and without the agent or the valve none
   const twoMessages = async (first: string, between?: () => Promise<unknown>) => {
     await chat.open();
     await chat.ask(first);
+    await owui.untilTasksEnd(await chat.id());
     await between?.();
     await chat.ask('Second');
     return chat.id();

@@ -1,5 +1,5 @@
 import { addAutomation } from '../support/agent-runs.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, sessionKeyOf } from '../support/saved.ts';
 
 const endless = [[{ text: 'On and on' }, { gate: 'never' }]];
@@ -30,8 +30,8 @@ for (const how of ['itself', 'with its folder']) {
       await owui.request('DELETE', `/api/v1/folders/${folder.id}?delete_contents=true`);
     }
 
-    await expect.poll(async () => (await script.requests()).map((request) => request.aborted)).toEqual([true]);
-    await expect.poll(() => gateway.request('sessions.describe', { key: sessionKey })).toEqual({ session: null });
+    await script.expectAborted();
+    await poll(() => gateway.request('sessions.describe', { key: sessionKey })).toEqual({ session: null });
     const jobs = JSON.stringify(await gateway.request('cron.list', { includeDisabled: true, limit: 200 }));
     expect(automations.filter(({ id }) => jobs.includes(id))).toEqual([]);
     await gateway.request('chat.send', { sessionKey, message: 'Anyone there?', idempotencyKey: script.marker });
@@ -50,7 +50,7 @@ test('a message deleted in mid-reply stays deleted, and its run stops', async ({
 
   await owui.request('DELETE', `/api/v1/chats/${chatId}/messages/${(await owui.messages(chatId))[2]?.id}`);
 
-  await expect.poll(async () => (await script.requests()).map((request) => request.aborted)).toEqual([true]);
-  await expect.poll(() => owui.request('GET', `/api/tasks/chat/${chatId}`)).toEqual({ task_ids: [] });
+  await script.expectAborted();
+  await owui.untilTasksEnd(chatId);
   await expectSaved(owui, chatId, [anyUserMessage, [defaultAnswer]]);
 });

@@ -1,7 +1,9 @@
+import { latch } from '../extras/support.ts';
 import { exec } from '../support/agent-runs.ts';
 import { cardsOf } from '../support/cards.ts';
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved } from '../support/saved.ts';
+import { startDraining } from './draining.ts';
 import { startLongReply } from './long-reply.ts';
 
 // The Gateway stops recovering runs after three crashes in five minutes, so only two tests crash it.
@@ -15,10 +17,9 @@ test('SIGTERM of the Gateway lets the run end, and a message sent meanwhile wait
 }) => {
   const reply = await startLongReply(chat, model, owui);
   const later = await model.script([[{ text: 'Ran once.' }]]);
-  const other = await chat.secondTab();
+  const other = await chat.newTab();
   await other.open();
-  const stopped = stack.stop('gateway', 'SIGTERM');
-  await expect.poll(async () => (await fetch(`http://127.0.0.1:${stack.gateway.port}/readyz`)).ok).toBe(false);
+  const { stopped } = await startDraining(stack);
 
   await other.send(later.prompt());
   await expect(other.lastReply).toContainText(/Gateway is restarting/);
@@ -32,17 +33,20 @@ test('SIGTERM of the Gateway lets the run end, and a message sent meanwhile wait
 });
 
 test('SIGKILL of the Gateway: its own recovery continues the same message', async ({ chat, model, owui, stack }) => {
-  const script = await model.script([[{ text: 'Looking.' }, exec('sleep 20', { yieldMs: 60_000 })]]);
+  const command = latch(stack);
+  const script = await model.script([[{ text: 'Looking.' }, exec(command.wait, { yieldMs: 120_000 })]]);
   const recovered = await model.script([[{ gate: 'resumed' }, { text: 'Recovered.' }]], { trigger: recovery });
   await chat.open();
   await chat.send(script.prompt());
-  await expect.poll(() => cardsOf(chat)).toEqual(['exec: spinning']);
+  await poll(() => cardsOf(chat)).toEqual(['exec: spinning']);
 
   await stack.stop('gateway', 'SIGKILL');
+  // The command can outlive the Gateway.
+  command.open();
   await expect(chat.lastReply).toContainText('Reconnecting');
   await stack.start('gateway');
   await recovered.reached('resumed');
-  await expect.poll(() => cardsOf(chat)).toEqual(['exec ❌: red']);
+  await poll(() => cardsOf(chat)).toEqual(['exec ❌: red']);
   await recovered.release('resumed');
 
   await expectSaved(owui, await chat.id(), [

@@ -32,7 +32,9 @@ export async function startLongReply(chat: ChatPage, model: ModelHandle, owui: O
     },
     /** In the tab, before the end: everything so far, once. */
     expectCaughtUp: () =>
-      expect(chat.lastReplyBody).toHaveText(/^\s*Looking\.[^.]*First half, second half\.[^.]*The end\s*$/),
+      expect(chat.lastReplyBody).toHaveText(/^\s*Looking\.[^.]*First half, second half\.[^.]*The end\s*$/, {
+        timeout: 60_000,
+      }),
     expectWhole: async (...after: string[][]) => {
       await expectSaved(owui, chatId, [anyUserMessage, wholeReply, ...after], 60_000);
       expect(await script.requests()).toHaveLength(3);

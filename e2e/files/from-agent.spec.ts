@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { exec } from '../support/agent-runs.ts';
+import { exec, spawn } from '../support/agent-runs.ts';
 import type { ChatPage } from '../support/chat-page.ts';
-import { expect, test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import type { OwuiHandle } from '../support/owui.ts';
 import { liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 import { count, png, sha256, unique } from './samples.ts';
@@ -23,9 +23,7 @@ async function chipsOf(chat: ChatPage, owui: OwuiHandle): Promise<Chip[]> {
 
 /** The last reply shows just these files, images inline and others as links, each with a chip and the right bytes. */
 async function expectFiles(chat: ChatPage, owui: OwuiHandle, files: Record<string, Buffer>): Promise<void> {
-  await expect
-    .poll(async () => (await chipsOf(chat, owui)).map(({ name }) => name).sort())
-    .toEqual(Object.keys(files).sort());
+  await poll(async () => (await chipsOf(chat, owui)).map(({ name }) => name).sort()).toEqual(Object.keys(files).sort());
   const chips = await chipsOf(chat, owui);
   await liveAndReloaded(chat, async () => {
     for (const { name, url } of chips) {
@@ -104,10 +102,7 @@ test("a sub-agent's announcement brings its files", async ({ chat, owui, model, 
   await model.script([[{ text: `It is back.\nMEDIA:${stack.gateway.workspace}/found.png\nMEDIA:found.csv` }]], {
     trigger: result,
   });
-  const parent = await model.script([
-    [{ tools: [{ name: 'sessions_spawn', args: { task: child.prompt('Look') } }] }],
-    [{ text: 'Started.' }],
-  ]);
+  const parent = await model.script([[spawn(child.prompt('Look'))], [{ text: 'Started.' }]]);
   await chat.open();
   await chat.ask(parent.prompt());
   await child.release('idle');
@@ -125,9 +120,9 @@ test('a reply that is rebuilt from the transcript gets its files', async ({ chat
   await stack.stop('server');
   await script.release('away');
   const sessionKey = await sessionKeyOf(chat, owui);
-  await expect
-    .poll(async () => JSON.stringify(await gateway.request('chat.history', { sessionKey })))
-    .toContain('/api/chat/media/outgoing');
+  await poll(async () => JSON.stringify(await gateway.request('chat.history', { sessionKey }))).toContain(
+    '/api/chat/media/outgoing',
+  );
   await stack.start('server');
   await expectFiles(chat, owui, files);
 });
@@ -143,6 +138,7 @@ test('a file is kept until Open WebUI is back', async ({ chat, owui, model, stac
   await stack.stop('owui', 'SIGKILL');
   await script.release('down');
   await stack.start('owui');
+  await poll(() => chipsOf(chat, owui), { timeout: 60_000 }).toHaveLength(1);
   await chat.open({ id });
   await expectFiles(chat, owui, files);
 });

@@ -3,6 +3,7 @@ import { expect } from '@playwright/test';
 import sharp from 'sharp';
 import type { ReceivedRequest } from '../stack/model/script.ts';
 import type { ChatPage } from '../support/chat-page.ts';
+import { poll } from '../support/poll.ts';
 
 export type Sample = { name: string; mimeType: string; buffer: Buffer };
 
@@ -16,14 +17,14 @@ export const noise = (width: number, height: number) =>
 
 export const png = () => noise(16, 16).png().toBuffer();
 
-/** Picks files in the composer, and waits until Open WebUI has them. */
-export async function upload(chat: ChatPage, samples: Sample[]): Promise<void> {
+/** Picks files in the composer, by their content or their paths, and waits until Open WebUI has them. */
+export async function upload(chat: ChatPage, samples: Sample[] | string[]): Promise<void> {
   let processed = 0;
   chat.page.on('requestfinished', (request) => {
     if (request.url().includes('/process/status')) processed += 1;
   });
   await chat.page.locator('input[type="file"][multiple]').first().setInputFiles(samples);
-  await expect.poll(() => processed).toBe(samples.length);
+  await poll(() => processed).toBe(samples.length);
   await expect(chat.composer.locator('.spinner_ajPY')).toHaveCount(0);
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
@@ -59,10 +59,12 @@ test('a file over the limit gets a note and a large photo is scaled down, on an 
   expect(photo.length).toBeGreaterThan(6 * 2 ** 20);
   const logged = (await stack.output('server')).length;
   await chat.open();
-  await upload(chat, [
-    { name: 'film.mkv', mimeType: 'video/x-matroska', buffer: Buffer.alloc(27 * 2 ** 20, 1) },
-    { name: 'photo.jpeg', mimeType: 'image/jpeg', buffer: photo },
-  ]);
+  // By path, because Playwright is slow to pass this much through the page.
+  const folder = mkdtempSync(join(stack.dir, 'large-'));
+  const [filmPath, photoPath] = [join(folder, 'film.mkv'), join(folder, 'photo.jpeg')];
+  writeFileSync(filmPath, Buffer.alloc(27 * 2 ** 20, 1));
+  writeFileSync(photoPath, photo);
+  await upload(chat, [filmPath, photoPath]);
   await chat.ask(script.prompt());
   await liveAndReloaded(chat, async () => {
     await expect(chat.lastReplyBody).toContainText("did not get film.mkv: it is over the Gateway's limit of 18.6 MB.");
@@ -101,7 +103,7 @@ test('a note, a web page and a knowledge base arrive as text, once', async ({ ch
     route.fulfill({ json: { type: 'web', content } }),
   );
 
-  await chat.page.goto('/?model=openclaw.default&load-url=https://example.org/page');
+  await chat.openNew({ model: 'openclaw.default', 'load-url': 'https://example.org/page' });
   await chat.page.getByRole('button', { name: 'Confirm' }).click();
   const click = (text: string) => chat.page.getByRole('menu').getByText(text, { exact: true }).click();
   await chat.page.locator('#input-menu-button').click();

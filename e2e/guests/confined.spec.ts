@@ -7,20 +7,17 @@ import type { ReceivedRequest } from '../stack/model/script.ts';
 import { clawOf } from '../status/claw-page.ts';
 import { exec } from '../support/agent-runs.ts';
 import { ApiChat } from '../support/api-chat.ts';
-import { defaultAnswer, expect } from '../support/index.ts';
+import { defaultAnswer, expect, poll } from '../support/index.ts';
 import { pageSocket } from '../support/page-socket.ts';
 import { outline } from '../support/saved.ts';
-import { addConfinedAgent, removeAgents, setAccess, test } from './fixtures.ts';
+import { addConfinedAgent, removeGuests, setAccess, test } from './fixtures.ts';
 
 test.beforeAll(async () => {
   await addConfinedAgent('guest');
   await setAccess('openclaw.default', '*');
 });
 
-test.afterAll(async () => {
-  await setAccess('openclaw.default');
-  await removeAgents('guest', 'personal');
-});
+test.afterAll(() => removeGuests('guest', 'personal'));
 
 const toolsIn = (request: ReceivedRequest | undefined) => request?.body.tools?.map((tool) => tool.function.name) ?? [];
 
@@ -63,7 +60,7 @@ test("a guest's agent has its workspace, and no command, other file or other cha
   await chat.ask('Here is mine', { files: [{ ...own, type: 'image', url: own.id }] });
   expect(imagesIn((await model.requests({ containing: 'Here is mine' }))[0])).toHaveLength(1);
   const titling = () => model.requests({ containing: 'Write a title' });
-  await expect.poll(titling).toHaveLength(1);
+  await poll(titling).toHaveLength(1);
   expect(imagesIn((await titling())[0])).toEqual([]);
 
   // The same words do show an owner's agent the image.
@@ -130,7 +127,7 @@ test('a guest gets files from the workspace of their agent only', async ({
   }
   // The Gateway did store the one from its media folder, beside mine.png.
   const [sessionKey] = await sessionsOf(guest.account, chat.id);
-  await expect.poll(() => gateway.request('artifacts.list', { sessionKey })).toHaveProperty('artifacts.length', 2);
+  await poll(() => gateway.request('artifacts.list', { sessionKey })).toHaveProperty('artifacts.length', 2);
 });
 
 test('no model, request field or file id gets a guest more, and a valve gives them another agent', async ({
@@ -140,31 +137,36 @@ test('no model, request field or file id gets a guest more, and a valve gives th
   sessionsOf,
 }) => {
   await addConfinedAgent('personal');
-  await expect.poll(() => owui.ourModels()).toContain('openclaw.agent:personal');
+  await poll(() => owui.ourModels()).toContain('openclaw.agent:personal');
+  // Its row, which says who may use it, is written a moment after it is listed.
+  await poll(() => owui.request('GET', '/api/v1/models/all')).toContainEqual(
+    expect.objectContaining({ id: 'openclaw.agent:personal' }),
+  );
+  const words = unique('words');
   expect(await guest.ourModels()).toEqual(['openclaw.default']);
   await setAccess('openclaw.agent:personal', guest.account.id);
   await guest.ourModels();
-  const picked = await new ApiChat(guest).ask('Hello', { model: 'openclaw.agent:personal' });
+  const picked = await new ApiChat(guest).ask(words, { model: 'openclaw.agent:personal' });
   await setAccess('openclaw.agent:personal');
   expect(picked).toContain("Only this agent's owners may use it");
 
   const unlisted = new ApiChat(guest);
   const message_id = randomUUID();
-  await unlisted.send('Hello', { message_ids: [{ model_id: 'openclaw.scripted/small', message_id }] });
+  await unlisted.send(words, { message_ids: [{ model_id: 'openclaw.scripted/small', message_id }] });
   expect(await unlisted.reply(message_id)).toHaveProperty('error');
-  expect(await model.requests()).toEqual([]);
+  expect(await model.requests({ containing: words })).toEqual([]);
 
   const secret = unique('secret');
   const file = await owui.upload(new File([secret], 'private.txt', { type: 'text/plain' }));
   const image = await owui.upload(new File([await png()], 'private.png', { type: 'image/png' }));
   const user = { id: owui.account.id, email: owui.account.email, role: 'admin' };
   const chat = new ApiChat(guest);
-  await chat.ask('Hello', {
+  await chat.ask(words, {
     ...{ user, metadata: { user_id: user.id }, valves: { OWNER_USERS: guest.account.email } },
     claw: { agentId: 'main', guest: false },
     files: [file, { ...image, type: 'image', url: image.id }],
   });
-  const [request] = await model.requests();
+  const [request] = await model.requests({ containing: words });
   expect([request?.text.includes(secret), imagesIn(request), toolsIn(request).includes('exec')]).toEqual([
     false,
     [],

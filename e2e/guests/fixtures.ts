@@ -15,7 +15,9 @@ const link: Pick<GatewayLink, 'request'> = {
 /** As `claw-webui guests` does it. */
 export const addConfinedAgent = async (agentId: string) => confine(link, await readRoster(link), agentId);
 
-export async function removeAgents(...agentIds: string[]): Promise<void> {
+/** Closes the default model to users again, and removes these agents. */
+export async function removeGuests(...agentIds: string[]): Promise<void> {
+  await setAccess('openclaw.default');
   const { gateway } = attachToStack();
   for (const { id } of (await readRoster(link)).agents)
     if (agentIds.includes(id)) await gatewayRequest(gateway, 'agents.delete', { agentId: id });

@@ -2,12 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiChat } from '../support/api-chat.ts';
 import { defaultAnswer, expect } from '../support/index.ts';
-import { removeAgents, setAccess, test } from './fixtures.ts';
+import { removeGuests, setAccess, test } from './fixtures.ts';
 
-test.afterAll(async () => {
-  await setAccess('openclaw.default');
-  await removeAgents('guest');
-});
+test.afterAll(() => removeGuests('guest'));
 
 test('a guest is refused until "claw-webui guests" has made a confined agent, which doctor then watches', async ({
   claw,

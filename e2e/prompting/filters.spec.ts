@@ -1,11 +1,14 @@
 import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
+import { trimmedReply } from '../extras/support.ts';
 import { count, unique } from '../files/samples.ts';
 import { listen, loopback } from '../stack/ports.ts';
 import { exec } from '../support/agent-runs.ts';
 import type { ChatPage } from '../support/chat-page.ts';
+import { addFunction } from '../support/functions.ts';
 import { expect } from '../support/index.ts';
 import type { ModelHandle } from '../support/model.ts';
+import type { OwuiHandle } from '../support/owui.ts';
 import { liveAndReloaded } from '../support/saved.ts';
 import { test } from './fixtures.ts';
 
@@ -40,17 +43,20 @@ function pipelinesServer() {
   return createAdaptorServer({ fetch: app.fetch });
 }
 
-async function expectFiltered(chat: ChatPage, model: ModelHandle, refusal: string): Promise<void> {
+async function expectFiltered(chat: ChatPage, owui: OwuiHandle, model: ModelHandle, refusal: string): Promise<void> {
   const script = await model.script([[{ text: 'Looking.' }, exec('true')], [{ text: 'The word is swordfish.' }]]);
   await chat.ask(script.prompt('My card is 4111-1111'));
   const [request] = await script.requests();
   expect(request?.text).toContain('My card is [card]');
   expect(request?.text).not.toContain('4111-1111');
+  // An outlet's text is saved after the reply is done.
+  await trimmedReply(chat, owui);
   await liveAndReloaded(chat, () =>
     expect(chat.lastReplyBody).toHaveText(/Looking\..*exec.*The word is \[hidden\]\./s),
   );
 
   await chat.send('Something forbidden');
+  await owui.untilTasksEnd(await chat.id());
   await liveAndReloaded(chat, () => expect(chat.lastReply).toContainText(refusal));
   expect(await model.requests({ containing: 'Something forbidden' })).toHaveLength(0);
 
@@ -63,14 +69,12 @@ test("a Filter's inlet is what the agent gets, its refusal means no run, and its
   chat,
   owui,
   model,
-  afterwards,
 }) => {
   const id = unique('filter');
-  await owui.request('POST', '/api/v1/functions/create', { id, name: id, content: FILTER, meta: {} });
-  afterwards(() => owui.request('DELETE', `/api/v1/functions/id/${id}/delete`));
-  for (const toggle of ['toggle', 'toggle/global']) await owui.request('POST', `/api/v1/functions/id/${id}/${toggle}`);
+  await using _filter = await addFunction(owui, id, FILTER);
+  await owui.request('POST', `/api/v1/functions/id/${id}/toggle/global`);
   await chat.open();
-  await expectFiltered(chat, model, 'That topic is closed');
+  await expectFiltered(chat, owui, model, 'That topic is closed');
 });
 
 test('a Pipelines filter does the same', async ({ chat, owui, model, afterwards }) => {
@@ -90,5 +94,5 @@ test('a Pipelines filter does the same', async ({ chat, owui, model, afterwards 
   });
   await chat.open();
   // Of a Pipelines filter's refusal, Open WebUI shows only the status.
-  await expectFiltered(chat, model, 'Bad Request');
+  await expectFiltered(chat, owui, model, 'Bad Request');
 });

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { clawOf, expectAccessible, PHONE } from '../status/claw-page.ts';
-import { exec, spawn } from '../support/agent-runs.ts';
-import { expect, test } from '../support/index.ts';
+import { announcement, exec, spawn } from '../support/agent-runs.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { sessionKeyOf } from '../support/saved.ts';
-import { promptsOf, recordCards } from './cards.ts';
+import { promptsOf, recordCards, SOON_MS } from './cards.ts';
 
 test('an owner guards a chat, reads 200 lines on a phone, leaves, comes back and decides', async ({
   chat,
@@ -24,7 +24,7 @@ test('an owner guards a chat, reads 200 lines on a phone, leaves, comes back and
   const mode = claw.dialog.getByRole('combobox', { name: 'Permissions' });
   await mode.selectOption('guarded');
   await expect(mode).toBeEnabled();
-  await chat.page.keyboard.press('Escape');
+  await claw.close();
   await chat.send(long.prompt());
   await expect(approval).toBeVisible();
 
@@ -98,14 +98,15 @@ test("plugins' and sub-agents' requests show one at a time, and only an owner is
   await press('Deny');
   expect([(await first).decision, (await second).decision]).toEqual(['allow-always', 'deny']);
   const everShown = await recordCards(chat);
-  await request('Soon', { timeoutMs: 1500 });
-  await expect.poll(everShown).toMatch(/Approval needed.*Soon/);
+  await request('Soon', { timeoutMs: SOON_MS });
+  await poll(everShown).toMatch(/Approval needed.*Soon/);
   await expect(approval).toBeHidden();
 
   await gateway.request('sessions.patch', { key: sessionKey, permissionMode: 'guarded' });
-  const child = await model.script([[exec(`touch ${posing.marker}`)], [{ text: 'Touched.' }]]);
+  // Held, so that no result comes back into the reply that follows.
+  const child = await model.script([[exec(`touch ${posing.marker}`)], [{ gate: 'never' }]]);
   const parent = await model.script([[spawn('Wait', { label: 'Helper' })], [{ text: 'Delegated.' }]]);
-  await model.script([[{ text: 'The helper is done.' }]], { trigger: 'A background task completed' });
+  await model.script([[{ text: 'The helper is done.' }]], { trigger: announcement });
   await chat.send(parent.prompt());
   await expect(chat.lastReplyBody).toContainText('The helper is done.');
   await chat.waitUntilDone();
@@ -120,7 +121,7 @@ test("plugins' and sub-agents' requests show one at a time, and only an owner is
   });
   await expect(approval).toContainText('Sub-agent: Helper');
   await press('Allow once');
-  await expect.poll(() => existsSync(join(stack.gateway.workspace, posing.marker))).toBe(true);
+  await poll(() => existsSync(join(stack.gateway.workspace, posing.marker))).toBe(true);
 
   const demoted = await model.script([[{ gate: 'demoted' }, exec('touch never')], [{ text: 'Refused.' }]]);
   await chat.send(demoted.prompt());

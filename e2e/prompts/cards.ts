@@ -16,6 +16,9 @@ export function promptsOf({ page }: ChatPage) {
   };
 }
 
+/** The life of a card that a test lets expire. It has to reach the page in that time, also on a busy machine. */
+export const SOON_MS = 4000;
+
 /** Collects the text of every card from now on. One that soon expires can come and go between two looks. */
 export async function recordCards({ page }: ChatPage): Promise<() => Promise<string>> {
   const seen = await page.evaluateHandle(() => {

@@ -1,14 +1,21 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import type { Step } from '../stack/model/script.ts';
 import { clawOf, expectAccessible } from '../status/claw-page.ts';
 import { addAutomation } from '../support/agent-runs.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, sessionKeyOf } from '../support/saved.ts';
-import { askUser, choice, colour, colourInReply, promptsOf, recordCards } from './cards.ts';
+import { askUser, choice, colour, colourInReply, promptsOf, recordCards, SOON_MS } from './cards.ts';
 
 const askCard = expect.stringMatching(/^ask_user → /);
 const MARKUP = '<img src=x> **b** [a](https://example.com) $x$ \\(y\\) {{user}}';
+
+/** The logs and databases that hold the text. `grep` goes on past what a service deletes meanwhile. */
+function filesWith(text: string, folder: string): string[] {
+  const names = ['*.log', '*.json', '*.jsonl', '*.db', '*.sqlite', '*-wal'].map((name) => `--include=${name}`);
+  const { stdout } = spawnSync('grep', ['-rlF', ...names, text, folder], { encoding: 'utf8' });
+  return stdout.split('\n').filter(Boolean);
+}
 
 test('several questions show in every tab, outlast a reload and our restart, and the same reply goes on', async ({
   chat,
@@ -62,12 +69,14 @@ for (const withScript of [true, false]) {
   test(`a typed message answers, ${withScript ? 'with' : 'without'} the page script`, async ({ chat, model, owui }) => {
     const script = await model.script([[askUser(colour)], [{ text: 'Painted.' }]]);
     const next = await model.script([[{ text: 'Welcome.' }]]);
-    if (withScript) await owui.setValves({ AUTO_SEND_WHILE_RUNNING: false });
-    else await chat.blockScript();
+    // A busy machine can take longer than the default grace from Send now's stop request to its message.
+    await owui.setValves(withScript ? { AUTO_SEND_WHILE_RUNNING: false } : { INTERRUPT_GRACE_SECONDS: 60 });
+    if (!withScript) await chat.blockScript();
     await chat.open();
     await chat.send(script.prompt());
     await expect(chat.lastReplyBody).toContainText('Which colour?');
     await expect(chat.lastReply).toContainText('Waiting for your answer');
+    if (withScript) await expect(promptsOf(chat).question).toBeVisible();
 
     await chat.type('2');
     if (!withScript) await chat.page.getByRole('button', { name: 'Send now' }).click();
@@ -102,8 +111,9 @@ test('a reply that the agent starts can ask, and a card closes when answered els
 
   await (await addAutomation(gateway, sessionKey, script.prompt())).start();
   await expect(question).toBeVisible();
-  const { questions } = await gateway.request<{ questions: { id: string }[] }>('question.list');
-  await gateway.request('question.resolve', { id: questions[0]?.id, answers: { answers: { colour: ['Red'] } } });
+  const { questions } = await gateway.request<{ questions: { id: string; sessionKey: string }[] }>('question.list');
+  const { id } = questions.find((asked) => asked.sessionKey === sessionKey) ?? {};
+  await gateway.request('question.resolve', { id, answers: { answers: { colour: ['Red'] } } });
   await expect(question).toBeHidden();
   await expect(chat.lastReplyBody).toContainText('Painted.');
   await chat.waitUntilDone();
@@ -115,17 +125,19 @@ test('a reply that the agent starts can ask, and a card closes when answered els
   await expect(question).toBeVisible();
   await chat.stop();
   await expect(question).toBeHidden();
-
-  const short = { questionId: 'soon', header: 'Soon', question: 'Quickly?', options: [] };
-  const everShown = await recordCards(chat);
-  await gateway.request('question.request', { sessionKey, questions: [short], timeoutMs: 2000 });
-  await expect.poll(everShown).toMatch(/Question from the agent.*Quickly\?/);
-  await expect(question).toBeHidden();
-  await expectSaved(owui, await chat.id(), [
+  const saved = [
     ...[anyUserMessage, [defaultAnswer], [colourInReply, askCard, '*Answer: colour: Red*', 'Painted.']],
     ...[anyUserMessage, [colourInReply, askCard, '*Not answered.*', 'Painted.']],
     ...[anyUserMessage, [colourInReply, expect.stringMatching(/^ask_user/), '*Not answered.*']],
-  ]);
+  ];
+  await expectSaved(owui, await chat.id(), saved);
+
+  const short = { questionId: 'soon', header: 'Soon', question: 'Quickly?', options: [] };
+  const everShown = await recordCards(chat);
+  await gateway.request('question.request', { sessionKey, questions: [short], timeoutMs: SOON_MS });
+  await poll(everShown).toMatch(/Question from the agent.*Quickly\?/);
+  await expect(question).toBeHidden();
+  await expectSaved(owui, await chat.id(), saved);
 });
 
 test('a marker in the text is a card, and its answer continues the same message', async ({
@@ -152,7 +164,7 @@ test('a marker in the text is a card, and its answer continues the same message'
   await question.getByRole('radio', { name: 'Virginia' }).check();
   await press('Answer');
   await question.getByRole('textbox', { name: 'Your answer' }).fill('Bluebird');
-  await chat.page.keyboard.press('Enter');
+  await question.getByRole('textbox', { name: 'Your answer' }).press('Enter');
   await expect(chat.lastReplyBody).toContainText(/Nearly there.*Where to.*Virginia.*called.*Bluebird.*Deployed/s);
   await chat.waitUntilDone();
   expect(await named.requests()).toHaveLength(1);
@@ -165,6 +177,7 @@ test('a marker in the text is a card, and its answer continues the same message'
   await chat.waitUntilDone();
   await automation.runToEnd();
   await expect(question).toBeVisible();
+  await expect(chat.replies).toHaveCount(3);
   await chat.waitUntilDone();
   await chat.ask('Not today');
   await expect(question).toBeHidden();
@@ -228,11 +241,6 @@ test('a secret reaches the secret store and nothing else', async ({ chat, model,
   await chat.waitUntilDone();
   await chat.ask('Go on');
 
-  const filesWith = (text: string, folder: string) =>
-    readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && /\.(log|jsonl?|db|sqlite)(-wal)?$/.test(entry.name))
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((path) => readFileSync(path).includes(text));
   // The Gateway's own database is its secret store. Its transcripts are in another.
   const store = join(stack.gateway.stateDir, 'state');
   expect(filesWith(value, stack.dir).filter((path) => !path.startsWith(store))).toEqual([]);

@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Driver } from '../branches/driver.ts';
+import { startDraining } from '../faults/draining.ts';
 import type { Step } from '../stack/model/script.ts';
 import { addAutomation, untilIdle } from '../support/agent-runs.ts';
 import { cardsOf } from '../support/cards.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { anyUserMessage, expectSaved, liveAndReloaded, sessionKeyOf } from '../support/saved.ts';
 import { bash, claudeModel, useClaudeCli } from './claude-cli.ts';
 
@@ -40,7 +42,7 @@ test('text shows once around cards with bare names; sentinels and MEDIA: lines n
   await chat.waitUntilDone();
   await liveAndReloaded(chat, async () => {
     await expect(chat.lastReplyBody).toHaveText(/^[^.]*(Let me check\.[^.]*){2}First half, second half\.\s*$/);
-    await expect.poll(() => cardsOf(chat)).toEqual(['Bash: green', 'Bash ❌: red', 'agents_list: green']);
+    await poll(() => cardsOf(chat)).toEqual(['Bash: green', 'Bash ❌: red', 'agents_list: green']);
   });
   await chat.ask(silent.prompt());
   await chat.send(media.prompt());
@@ -168,27 +170,16 @@ test('the agent knows the chat after a switch to this runtime, and its true bran
   chat,
   model,
 }) => {
-  const { page } = chat;
-  const told = async (fact: string) => {
-    await expect.poll(() => model.requests({ containing: fact })).not.toEqual([]);
-    await chat.waitUntilDone();
-    const request = (await model.requests({ containing: fact })).findLast(({ body }) => body.tools?.length);
-    return `${request?.body.model}: ${request?.text.match(/fact-\w+/g)?.join(' ')}`;
-  };
+  const driver = new Driver(chat, model);
   await chat.open();
-  await chat.ask('fact-red');
+  await driver.say('red');
   await chat.pickModel('Scripted Claude');
-  await chat.send('fact-cat');
-  expect(await told('fact-cat')).toBe('claude-sonnet-5: fact-red fact-cat');
-  await chat.send('fact-tea');
-  expect(await told('fact-tea')).toBe('claude-sonnet-5: fact-red fact-cat fact-tea');
+  expect(await driver.say('cat')).toBe('red cat');
+  expect(await driver.say('tea')).toBe('red cat tea');
 
-  await chat.userMessages.last().hover();
-  await chat.userMessages.last().getByRole('button', { name: 'Edit', exact: true }).click();
-  await page.locator('textarea[id^="message-edit-"]').fill('fact-milk');
-  await page.locator('#confirm-edit-message-button').click();
-
-  expect(await told('fact-milk')).toBe('claude-sonnet-5: fact-red fact-cat fact-milk');
+  expect(await driver.edit('tea', 'milk')).toBe('red cat milk');
+  const [, ...afterSwitch] = await driver.requests();
+  expect(afterSwitch.map(({ body }) => body.model)).toEqual(Array(3).fill('claude-sonnet-5'));
   await expect(chat.lastReplyBody).toHaveText(defaultAnswer);
 });
 
@@ -198,7 +189,6 @@ test('a process that is killed with the Gateway is continued once, in the same m
   owui,
   stack,
 }) => {
-  const ready = `http://127.0.0.1:${stack.gateway.port}/readyz`;
   const script = await model.script([[{ text: 'Looking.' }, { gate: 'dying' }, bash('kill -TERM $PPID; sleep 5')]]);
   const eitherOrder = /A restart ended your last turn|interrupted by a gateway restart/;
   const continued = await model.script([[{ text: 'Continued.' }]], { trigger: eitherOrder });
@@ -206,8 +196,7 @@ test('a process that is killed with the Gateway is continued once, in the same m
   await chat.send(script.prompt());
   await expect(chat.lastReplyBody).toContainText('Looking.');
 
-  const stopped = stack.stop('gateway', 'SIGTERM');
-  await expect.poll(async () => (await fetch(ready)).ok).toBe(false);
+  const { stopped } = await startDraining(stack);
   await script.release('dying');
   await stopped;
   await stack.start('gateway');

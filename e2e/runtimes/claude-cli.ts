@@ -3,8 +3,7 @@ import { dirname, join } from 'node:path';
 import { root } from '../../bin/launcher/paths.js';
 import { gatewayRequest } from '../stack/gateway-client.ts';
 import type { Step } from '../stack/model/script.ts';
-import { expect, test } from '../support/index.ts';
-
+import { poll, test } from '../support/index.ts';
 import { OwuiHandle } from '../support/owui.ts';
 import { attachToStack, type StackHandle } from '../support/stack.ts';
 
@@ -35,7 +34,7 @@ export function useClaudeCli(): void {
     program = installClaude(stack);
     await patchConfig(stack, { models: { providers: { 'claude-cli': { baseUrl: stack.modelUrl, models: [MODEL] } } } });
     const owui = new OwuiHandle(stack.owui.url, stack.owui.admin);
-    await expect.poll(async () => JSON.stringify(await owui.request('GET', '/api/models'))).toContain(claudeModel);
+    await poll(() => owui.ourModels()).toContain(claudeModel);
   });
   test.afterAll(async () => {
     await patchConfig(attachToStack(), { models: { providers: { 'claude-cli': null } } });

@@ -4,7 +4,8 @@ import { test } from '../cli/command.ts';
 import { clawOf } from '../status/claw-page.ts';
 import { spawn } from '../support/agent-runs.ts';
 import { ApiChat } from '../support/api-chat.ts';
-import { expect } from '../support/index.ts';
+import { cardsOf, unfold } from '../support/cards.ts';
+import { expect, poll } from '../support/index.ts';
 import { pageSocket } from '../support/page-socket.ts';
 import { liveAndReloaded } from '../support/saved.ts';
 import { storedFact } from './store.ts';
@@ -30,14 +31,12 @@ test('a mention in a channel starts no run, and says so', async ({ model, owui }
   try {
     const channel = await owui.request<{ id: string }>('POST', '/api/v1/channels/create', { name: 'family' });
     const messages = `/api/v1/channels/${channel.id}/messages`;
-    const content = '<@M:openclaw.default|OpenClaw> hello';
+    const content = '<@M:openclaw.default|OpenClaw> hello, channel';
     const mention = await owui.request<{ id: string }>('POST', `${messages}/post`, { content });
-    await expect
-      .poll(() => owui.request('GET', `${messages}/${mention.id}/thread`))
-      .toContainEqual(
-        expect.objectContaining({ content: '*OpenClaw does not answer in channels. Ask it in a chat.*' }),
-      );
-    expect(await model.requests()).toEqual([]);
+    await poll(() => owui.request('GET', `${messages}/${mention.id}/thread`)).toContainEqual(
+      expect.objectContaining({ content: '*OpenClaw does not answer in channels. Ask it in a chat.*' }),
+    );
+    expect(await model.requests({ containing: 'hello, channel' })).toEqual([]);
     await owui.request('DELETE', `/api/v1/channels/${channel.id}/delete`);
   } finally {
     await owui.request('POST', '/api/v1/auths/admin/config', settings);
@@ -65,16 +64,17 @@ test("markup stays text, and an agent's words cannot pose as a card or a button"
   await model.script([[{ text: markup('title') }]], { trigger: 'Write a title', only: 'tasks' });
   await chat.open();
   await chat.ask('Hello');
+  await owui.untilTasksEnd(await chat.id());
   await chat.ask(script.prompt());
 
   const { page, lastReplyBody: body } = chat;
   await liveAndReloaded(chat, async () => {
-    await chat.openToolGroups();
+    await poll(() => cardsOf(chat)).toHaveLength(3);
     await expect(chat.toolCards).toHaveCount(3);
     await expect(body).toContainText('details type="tool_calls"');
     await expect(body).toContainText(markup('label'));
     await expect(body).toContainText('__name__.png');
-    await chat.toolCards.filter({ hasText: 'exec' }).getByRole('button').first().click();
+    await unfold(chat, chat.toolCards.filter({ hasText: 'exec' }));
     await expect(body).toContainText(markup('result'));
     await expect(page).toHaveTitle(/<img src=x class=title>/);
     const links = body.getByRole('link', { name: 'Take control' });

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { LIMITS, MEGABYTE } from '../../server/limits.ts';
 import { versions } from '../stack/installs.ts';
 import { ApiChat } from '../support/api-chat.ts';
-import { defaultAnswer, expect, test } from '../support/index.ts';
+import { defaultAnswer, expect, poll, test } from '../support/index.ts';
 import { pageSocket } from '../support/page-socket.ts';
 import { outline } from '../support/saved.ts';
 import { storedFact } from './store.ts';
@@ -81,7 +81,7 @@ test('a chat with a full queue refuses the next message, and another chat goes o
   for (let count = 0; count <= LIMITS.queuedMessages; count++) await chat.send(`Message ${count}`);
 
   const finished = async () => (await owui.messages(chat.id)).filter(({ done }) => done).flatMap(outline);
-  await expect.poll(finished).toEqual([expect.stringContaining('20 of your messages are waiting')]);
+  await poll(finished).toEqual([expect.stringContaining('20 of your messages are waiting')]);
   expect(await new ApiChat(owui).ask('Hello')).toBe(defaultAnswer);
   await owui.request('DELETE', `/api/v1/chats/${chat.id}`);
 });

@@ -9,7 +9,10 @@ export function clawOf({ page }: { page: Page }) {
   const button = page.getByRole('button', { name: 'Claw', exact: true });
   const dialog = page.getByRole('dialog', { name: 'Claw', exact: true });
   const section = (name: string) => dialog.getByRole('region', { name, exact: true });
-  const settled = () => expect(dialog.locator('[aria-busy="true"]')).toHaveCount(0);
+  async function settled() {
+    await expect(dialog).toBeVisible();
+    await expect(dialog.locator('[aria-busy="true"]')).toHaveCount(0);
+  }
   return {
     button,
     dialog,
@@ -25,8 +28,12 @@ export function clawOf({ page }: { page: Page }) {
     drawer: (name: string) => page.getByRole('dialog', { name, exact: true }),
     async open() {
       await button.click();
-      await expect(dialog).toBeVisible();
       await settled();
+    },
+    async close() {
+      await page.keyboard.press('Escape');
+      // It is hidden at once, but gives the focus back and can be opened again only a frame later, when it is removed.
+      await expect(page.locator('dialog[aria-label="Claw"]')).toHaveCount(0);
     },
   };
 }

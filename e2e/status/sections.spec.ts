@@ -1,6 +1,6 @@
 import { latch } from '../extras/support.ts';
 import { reportRateLimits } from '../stack/rate-limits.ts';
-import { addAutomation, exec } from '../support/agent-runs.ts';
+import { addAutomation, exec, untilIdle } from '../support/agent-runs.ts';
 import { expect, test } from '../support/index.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { clawOf, expectAccessible } from './claw-page.ts';
@@ -10,6 +10,7 @@ test('Context follows the run, /status opens the dialog, and /compact compacts',
   model,
   page,
   owui,
+  gateway,
 }) => {
   const claw = clawOf(chat);
   const context = claw.section('Context');
@@ -37,9 +38,10 @@ test('Context follows the run, /status opens the dialog, and /compact compacts',
   // At the scripted prices of $3 and $15 a million.
   await expect(claw.section('Cost')).toContainText('62,000 tokensabout $0.21');
   await expect(claw.section('Cost').getByRole('img')).toHaveAccessibleName(/from 20,000 to 40,000 tokens/);
-  await page.keyboard.press('Escape');
+  await claw.close();
   await expect(chat.input).toBeFocused();
   await chat.waitUntilDone();
+  await untilIdle(gateway, await sessionKeyOf(chat, owui));
 
   await model.script([[{ error: { status: 400 } }]], { trigger: /./, only: 'tasks' });
   await chat.type('/compact');
@@ -54,7 +56,7 @@ test('Context follows the run, /status opens the dialog, and /compact compacts',
   await expect(context).not.toContainText('40,000');
   await expect(chat.userMessages).toHaveCount(2);
 
-  await page.keyboard.press('Escape');
+  await claw.close();
   await chat.input.pressSequentially('/sta');
   await page
     .locator('#suggestions-container')
@@ -74,6 +76,7 @@ test('an owner pauses, resumes and clears the goal by keyboard', async ({ chat, 
   await chat.open();
   await chat.ask(script.prompt());
   await claw.button.press('Enter');
+  await claw.settled();
   await expect(context).toContainText('Ship the autumn menu');
 
   await press('Tab', 'Tab', 'Tab', 'Enter');
@@ -147,11 +150,11 @@ test('Background shows commands and automations live, and acts on them', async (
   await expect(claw.button).not.toHaveAttribute('title', /running/);
 });
 
-test('Rate limits shows windows, a plan without any, and the Claude CLI plugin', async ({ chat, page, stack }) => {
+test('Rate limits shows windows, a plan without any, and the Claude CLI plugin', async ({ chat, stack }) => {
   const claw = clawOf(chat);
   const limits = claw.section('Rate limits');
   const reopen = async () => {
-    await page.keyboard.press('Escape');
+    await claw.close();
     await claw.open();
   };
   await chat.open();
@@ -184,6 +187,8 @@ test('a lost link is said to be stale, and settles by itself', async ({ chat, mo
   await chat.open();
   await chat.ask('Hello');
   const sessionKey = await sessionKeyOf(chat, owui);
+  // What is shown while the link is lost has to have been read before.
+  await expect(claw.button).toHaveAttribute('title', /full$/);
 
   await stack.relays.gateway.block();
   await claw.open();
@@ -231,10 +236,11 @@ test('a socket that died in a sleep is replaced on waking, and numbers follow th
   const claw = clawOf({ page });
   await claw.open();
 
+  const before = sockets.length;
   for (const socket of sockets) socket.dead = true;
   await chat.ask(script.prompt());
   await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
   await page.clock.fastForward(5000);
   await expect(claw.section('Context')).toContainText('12.800 of 128.000 tokens10 %');
-  expect(sockets).toHaveLength(2);
+  expect(sockets).toHaveLength(before + 1);
 });

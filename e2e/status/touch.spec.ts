@@ -2,7 +2,7 @@ import { announcement, spawn } from '../support/agent-runs.ts';
 import { expect, test } from '../support/index.ts';
 import { clawOf, PHONE } from './claw-page.ts';
 
-test.use({ viewport: PHONE, hasTouch: true, isMobile: true });
+test.use({ viewport: PHONE, hasTouch: true, isMobile: true, ownProfile: true });
 
 test('on a touch screen, taps leave no marks, a drawer is on top at once, and Enter starts a line', async ({
   chat,
@@ -10,17 +10,21 @@ test('on a touch screen, taps leave no marks, a drawer is on top at once, and En
   page,
 }) => {
   const claw = clawOf(chat);
-  const child = await model.script([[{ text: '**Seven** it is.' }]]);
+  const child = await model.script([[{ gate: 'work' }, { text: '**Seven** it is.' }]]);
   const parent = await model.script([[spawn(child.prompt(), { label: 'Counter' })], [{ text: 'On it.' }]]);
   await model.script([[{ text: 'Noted.' }]], { trigger: announcement });
   await chat.open();
   await chat.input.fill(parent.prompt());
   await page.locator('#send-message-button').tap();
+  await chat.waitUntilDone();
+  await child.release('work');
   await expect(chat.lastReplyBody).toContainText('Noted.');
   await chat.waitUntilDone();
   await chat.input.fill('Thanks');
   await page.locator('#send-message-button').tap();
+  await expect(chat.replies).toHaveCount(3);
   await expect(chat.userMessages).toHaveCount(2);
+  await chat.waitUntilDone();
 
   await expect(claw.toolbarButtons.first()).toHaveCSS('opacity', '0');
   await page.getByText('On it.').tap();

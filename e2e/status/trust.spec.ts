@@ -1,6 +1,6 @@
 import type { Action, Topic } from '../../server/routes/live-messages.ts';
-import { addAutomation, exec, spawn } from '../support/agent-runs.ts';
-import { expect, test } from '../support/index.ts';
+import { addAutomation, exec, spawn, tasksOf } from '../support/agent-runs.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { pageSocket } from '../support/page-socket.ts';
 import { sessionKeyOf } from '../support/saved.ts';
 import { clawOf } from './claw-page.ts';
@@ -23,9 +23,8 @@ test("a second user is refused everything of the first one's, and only owners ac
   await chat.ask(parent.prompt());
   const [firstChat, firstSession] = [await chat.id(), await sessionKeyOf(chat, owui)];
   const { id: automationId } = await addAutomation(gateway, firstSession, 'Hello');
-  type Task = { id: string; kind: string; status: string; childSessionKey?: string };
-  const tasks = async () =>
-    (await gateway.request<{ tasks: Task[] }>('tasks.list', { sessionKey: firstSession })).tasks;
+  const tasks = () => tasksOf(gateway, firstSession);
+  await poll(tasks).toHaveLength(2);
   const childKey = (await tasks()).find((task) => task.kind === 'subagent')?.childSessionKey ?? '';
   const jobId = (await tasks()).find((task) => task.kind === 'exec')?.id ?? '';
   await gateway.request('sessions.patch', { key: 'agent:main:main', model: null });

@@ -1,10 +1,7 @@
-import { expect } from '@playwright/test';
 import type { Step } from '../stack/model/script.ts';
+import { poll } from './poll.ts';
 
 export type Gateway = { request<Result>(method: string, params?: object): Promise<Result> };
-
-/** Left to itself, a poll slows to one look a second. */
-const OFTEN = { intervals: [100, 250] };
 
 export const exec = (command: string, more = {}): Step => ({ tools: [{ name: 'exec', args: { command, ...more } }] });
 
@@ -37,7 +34,7 @@ export async function addAutomation(
   const runToEnd = async () => {
     const before = await runs();
     await start();
-    await expect.poll(runs, OFTEN).toBe(before + 1);
+    await poll(runs).toBe(before + 1);
   };
   return { id, start, runToEnd };
 }
@@ -45,5 +42,11 @@ export async function addAutomation(
 export async function untilIdle(gateway: Gateway, sessionKey: string): Promise<void> {
   const read = () =>
     gateway.request<{ sessionInfo: { hasActiveRun: boolean } }>('chat.history', { sessionKey, limit: 1 });
-  await expect.poll(async () => (await read()).sessionInfo.hasActiveRun, OFTEN).toBe(false);
+  await poll(async () => (await read()).sessionInfo.hasActiveRun).toBe(false);
+}
+
+type Task = { id: string; kind: string; status: string; childSessionKey?: string };
+
+export async function tasksOf(gateway: Gateway, sessionKey: string): Promise<Task[]> {
+  return (await gateway.request<{ tasks: Task[] }>('tasks.list', { sessionKey })).tasks;
 }

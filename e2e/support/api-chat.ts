@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { expect } from '@playwright/test';
 import type { Account } from '../stack/open-webui-client.ts';
 import type { OwuiHandle, SavedMessage } from './owui.ts';
+import { poll } from './poll.ts';
 import { outline } from './saved.ts';
 
 /** A saved chat, driven with the requests that the page makes. Any further fields go into the request. */
@@ -33,7 +33,7 @@ export class ApiChat {
   /** Waits until the reply is finished. */
   async reply(id: string): Promise<SavedMessage> {
     const read = async () => (await this.owui.chat(this.id)).chat.history.messages[id] as SavedMessage;
-    await expect.poll(async () => (await read()).done, { intervals: [100] }).toBe(true);
+    await poll(async () => (await read()).done).toBe(true);
     return read();
   }
 

@@ -1,5 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import type { Account } from '../stack/open-webui-client.ts';
+import { poll } from './poll.ts';
 
 export type NewPage = (account: Account) => Promise<Page>;
 
@@ -34,8 +35,22 @@ export class ChatPage {
 
   /** Opens a new chat with a model, or the saved chat `id`. */
   async open({ model = 'openclaw.default', id }: { model?: string; id?: string } = {}): Promise<void> {
-    await this.page.goto(id ? `/c/${id}` : `/?${new URLSearchParams({ model })}`);
-    await expect(this.input).toBeVisible();
+    if (!id) return this.openNew({ model });
+    await this.page.goto(`/c/${id}`);
+    await this.#untilConnected();
+  }
+
+  /** Opens a new chat, with these parameters in its address. */
+  async openNew(query: Record<string, string>): Promise<void> {
+    // The composer shows first. With this answer the page still resets the chat's tools and params, and takes the focus.
+    const lastRead = this.page.waitForResponse(/\/api\/v1\/skills\/\??$/).then((response) => response.finished());
+    await Promise.all([lastRead, this.page.goto(`/?${new URLSearchParams(query)}`)]);
+    await this.#untilConnected();
+  }
+
+  /** Until its socket has connected, which sets `WEBUI_VERSION`, a tab can send but hears no reply. */
+  async #untilConnected(): Promise<void> {
+    await this.page.waitForFunction(() => 'WEBUI_VERSION' in window && document.getElementById('chat-input'));
   }
 
   /** From the next load on, the tab does not get our page script. */
@@ -73,7 +88,7 @@ export class ChatPage {
   async waitUntilDone({ timeout = 60_000 }: { timeout?: number } = {}): Promise<void> {
     // A locator's own assertions look only twice a second.
     const copyButton = this.lastReply.locator('.copy-response-button');
-    await expect.poll(() => copyButton.count(), { message: 'The reply ends', timeout, intervals: [100] }).toBe(1);
+    await poll(() => copyButton.count(), { message: 'The reply ends', timeout }).toBe(1);
     await expect(this.stopButton).toBeHidden({ timeout });
   }
 
@@ -83,17 +98,25 @@ export class ChatPage {
 
   async reload(): Promise<void> {
     await this.page.reload();
-    await expect(this.input).toBeVisible();
+    await this.#untilConnected();
   }
 
   async openToolGroups(): Promise<void> {
     const closed = this.lastReplyBody.locator('[role="button"][aria-expanded="false"]:not([id$="-tool-call"] *)');
-    for (let left = await closed.count(); left > 0; left--) await closed.first().click();
+    // In one go, because a reply that streams replaces its groups.
+    await closed.evaluateAll((groups: HTMLElement[]) => {
+      for (const group of groups) group.click();
+    });
+  }
+
+  /** Another tab of this browser profile, not yet opened. */
+  async newTab(): Promise<ChatPage> {
+    return new ChatPage(await this.page.context().newPage(), this.#newPage);
   }
 
   /** This chat, open in a second tab. */
   async secondTab(): Promise<ChatPage> {
-    const tab = new ChatPage(await this.page.context().newPage(), this.#newPage);
+    const tab = await this.newTab();
     await tab.open({ id: await this.id() });
     return tab;
   }

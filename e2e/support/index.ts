@@ -1,15 +1,16 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { type BrowserContext, test as base, expect } from '@playwright/test';
+import { type BrowserContext, test as base, expect, type WebError } from '@playwright/test';
 import { gatewayRequest } from '../stack/gateway-client.ts';
-import type { Account } from '../stack/open-webui-client.ts';
 import { ChatPage } from './chat-page.ts';
 import { endLeftovers } from './leftovers.ts';
 import { ModelHandle } from './model.ts';
 import { OwuiHandle } from './owui.ts';
+import { poll } from './poll.ts';
+import { signIn, WarmProfile } from './profile.ts';
 import { attachToStack, type StackHandle } from './stack.ts';
 
 export { defaultAnswer } from '../stack/model/scripted-model.ts';
-export { expect };
+export { expect, poll };
 
 type Fixtures = {
   stack: StackHandle;
@@ -20,9 +21,27 @@ type Fixtures = {
   owui: OwuiHandle;
   /** A tab signed in as the admin. */
   chat: ChatPage;
+  /** Gives `page` a new browser profile, with empty caches. Browser options in `test.use` need one. */
+  ownProfile: boolean;
 };
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { warmProfile: WarmProfile }>({
+  warmProfile: [
+    async ({ playwright }, use) => {
+      const profile = new WarmProfile(playwright.chromium);
+      await use(profile);
+      await profile.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  // Benchmarks, set-ups and screenshots depend on what is cached, or on their own options.
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
+  ownProfile: [({}, use, { file }) => use(!file.endsWith('.spec.ts')), { option: true }],
+
+  page: async ({ context, ownProfile, warmProfile }, use) =>
+    ownProfile ? use(await context.newPage()) : warmProfile.lend(use),
+
   stack: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
     async ({}, use, testInfo) => {
@@ -36,6 +55,8 @@ export const test = base.extend<Fixtures>({
       }
       await stack.command('restore');
       await endLeftovers(stack.gateway);
+      // Our server reconnects by itself, but only after a pause.
+      await poll(async () => (await fetch(`${stack.server.url}/health`)).json()).toMatchObject({ gateway: 'up' });
     },
     { auto: true, timeout: 240_000 },
   ],
@@ -56,28 +77,21 @@ export const test = base.extend<Fixtures>({
   chat: async ({ stack, page, browser }, use) => {
     const errors: string[] = [];
     const others: BrowserContext[] = [];
+    const noteError = (event: WebError) => errors.push(event.error().stack ?? '');
+    const { url, admin } = stack.owui;
 
-    async function signIn(context: BrowserContext, { token }: Account): Promise<void> {
-      context.on('weberror', (event) => errors.push(event.error().stack ?? ''));
-      const origin = stack.owui.url;
-      // Set once rather than at each load, so that a test can sign out.
-      await context.setStorageState({
-        cookies: [],
-        origins: [{ origin, localStorage: [{ name: 'token', value: token }] }],
-      });
-      await context.addCookies([{ name: 'token', value: token, url: origin }]);
-    }
-
-    await new OwuiHandle(stack.owui.url, stack.owui.admin).stopTitles();
-    await signIn(page.context(), stack.owui.admin);
+    page.context().on('weberror', noteError);
+    await Promise.all([new OwuiHandle(url, admin).stopTitles(), signIn(page, url, admin)]);
     await use(
       new ChatPage(page, async (account) => {
         const context = await browser.newContext();
-        others.push(context);
-        await signIn(context, account);
-        return context.newPage();
+        others.push(context.on('weberror', noteError));
+        const tab = await context.newPage();
+        await signIn(tab, url, account);
+        return tab;
       }),
     );
+    page.context().off('weberror', noteError);
     await Promise.all(others.map((context) => context.close()));
     const ours = errors.filter((trace) => trace.includes('/claw/'));
     expect(ours, 'Uncaught errors of the page script').toEqual([]);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { expect } from '@playwright/test';
 import { type ReceivedRequest, type Script, type Step, triggerOf } from '../stack/model/script.ts';
+import { poll } from './poll.ts';
 import type { Command } from './stack.ts';
 
 export type ScriptOptions = Pick<Script, 'only' | 'sequential'> & { trigger?: string | RegExp };
@@ -37,7 +37,7 @@ export class ModelHandle {
       reached: (gate) => this.#command('reached', id, gate),
       release: (gate) => this.#command('release', id, gate),
       requests,
-      expectAborted: () => expect.poll(async () => (await requests()).map(({ aborted }) => aborted)).toEqual([true]),
+      expectAborted: () => poll(async () => (await requests()).map(({ aborted }) => aborted)).toEqual([true]),
     };
   }
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Account, OpenWebuiClient, type Role } from '../stack/open-webui-client.ts';
+import { poll } from './poll.ts';
 
 export type Valves = Record<string, unknown>;
 
@@ -54,6 +55,11 @@ export class OwuiHandle extends OpenWebuiClient {
 
   async messages(chatId: string): Promise<SavedMessage[]> {
     return branchOf(await this.chat(chatId));
+  }
+
+  /** Waits for the end of Open WebUI's tasks in the chat. They go on after a reply is done: the first sets a title. */
+  async untilTasksEnd(chatId: string): Promise<void> {
+    await poll(() => this.request('GET', `/api/tasks/chat/${chatId}`)).toEqual({ task_ids: [] });
   }
 
   /** The ids of those of our models that this account may pick. */

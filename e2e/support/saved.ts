@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { defaultAnswer } from '../stack/model/scripted-model.ts';
 import type { ChatPage } from './chat-page.ts';
 import { branchOf, type OwuiHandle, type SavedMessage } from './owui.ts';
+import { poll } from './poll.ts';
 
 type Blocks = { text: string }[];
 
@@ -25,7 +26,7 @@ export async function expectSaved(owui: OwuiHandle, chatId: string, expected: un
     const unfinished = branch.filter((message) => message.role === 'assistant' && !message.done).length;
     return { branch: branch.map(outline), unfinished, elsewhere: all - branch.length };
   };
-  await expect.poll(read, { timeout, intervals: [100] }).toEqual({ branch: expected, unfinished: 0, elsewhere: 0 });
+  await poll(read, { timeout }).toEqual({ branch: expected, unfinished: 0, elsewhere: 0 });
 }
 
 export const anyUserMessage = [expect.stringMatching(/^user: /)];

@@ -1,17 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Driver, test } from '../branches/driver.ts';
 import { importChat } from '../branches/import-chat.ts';
-import { addConfinedAgent, removeAgents, setAccess } from '../guests/fixtures.ts';
+import { addConfinedAgent, removeGuests, setAccess } from '../guests/fixtures.ts';
 import type { ChatPage } from '../support/chat-page.ts';
 import { expect } from '../support/index.ts';
 import type { OwuiHandle } from '../support/owui.ts';
 
 const ITS_MODEL = 'openclaw_gateway.default';
 
-test.afterAll(async () => {
-  await setAccess('openclaw.default');
-  await removeAgents('guest');
-});
+test.afterAll(() => removeGuests('guest'));
 
 test("in chats of the Python original, an owner's agent remembers, and a guest's gets the text alone", async ({
   chat,
@@ -31,8 +28,7 @@ test("in chats of the Python original, an owner's agent remembers, and a guest's
     await gateway.request('agent.wait', { runId, timeoutMs: 60_000 });
 
     await tab.open({ id });
-    await tab.page.locator('#model-selector-model-button').click();
-    await tab.page.getByRole('option', { name: /OpenClaw · Default/ }).click();
+    await tab.pickModel('OpenClaw · Default');
     const context = await new Driver(tab, model).say('new');
     await expect(tab.replies).toHaveCount(2);
     return context;

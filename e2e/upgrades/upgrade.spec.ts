@@ -4,11 +4,13 @@ import { clawOf } from '../status/claw-page.ts';
 import { expect } from '../support/index.ts';
 import { nextRelease } from './next-release.ts';
 
+// A cache would still have the old chunks.
+test.use({ ownProfile: true });
+
 test('an upgrade in mid-reply replaces the functions, keeps valves and state, and an open tab goes on', async ({
   chat,
   model,
   owui,
-  // After `owui`, whose clean-up starts the stack's server on the same port.
   claw,
   page,
   stack,
