@@ -39,6 +39,17 @@ export class Database {
     return this.#prepared(sql).all(...values) as Row[];
   }
 
+  /** A crash leaves all of these writes, or none. */
+  atomically(write: () => void): void {
+    this.run('BEGIN IMMEDIATE');
+    try {
+      write();
+      this.run('COMMIT');
+    } finally {
+      if (this.#sqlite.isTransaction) this.run('ROLLBACK');
+    }
+  }
+
   close(): void {
     this.#sqlite.close();
   }

@@ -56,5 +56,9 @@ const VERSION_1 = `
   CREATE INDEX chat_records_by_id ON chat_records (kind, id);
 `;
 
+const VERSION_2 = `
+  CREATE TABLE open_turns (reply_id TEXT PRIMARY KEY REFERENCES open_replies (id) ON DELETE CASCADE, turn TEXT NOT NULL);
+`;
+
 /** A store's version is the number of these that it has had. Add to the end, and never edit one that was released. */
-export const MIGRATIONS: readonly string[] = [VERSION_1];
+export const MIGRATIONS: readonly string[] = [VERSION_1, VERSION_2];
