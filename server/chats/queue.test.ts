@@ -177,3 +177,20 @@ test('a run that ends as the Gateway shuts down is finished without waiting for 
 
   expect(repliesOf(world).map(({ output, done }) => [messageText(output), done])).toEqual([[whole('user1'), true]]);
 });
+
+test('each message of a long outage waits ten minutes for the Gateway, and then fails with the remedy', async () => {
+  const world = new World();
+  world.startServer();
+  world.server?.link.disconnect();
+  const errors: (string | undefined)[] = [];
+  world.server?.chats.on('reply', ({ reply }) => reply.state === 'failed' && errors.push(reply.error));
+
+  for (const failedBefore of [0, 1]) {
+    world.send();
+    await vi.advanceTimersByTimeAsync(9 * 60_000);
+    expect(errors).toHaveLength(failedBefore);
+    await vi.advanceTimersByTimeAsync(2 * 60_000);
+  }
+
+  expect(errors).toEqual(Array(2).fill(expect.stringContaining('openclaw gateway run')));
+});

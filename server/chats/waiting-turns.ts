@@ -30,15 +30,18 @@ export class WaitingTurns {
   /** A Gateway that is down is waited for. Any other fault needs a person, so the turns fail with its remedy. */
   linkChanged(fault: LinkFault | undefined): void {
     const giveUp = (): void => {
+      this.#stopTimer();
       for (const live of this.turns) this.end(live, { type: 'end', outcome: 'failed', error: fault?.remedy });
     };
     if (fault && fault.kind !== 'down') giveUp();
     if (fault && this.turns.length > 0) {
       this.explain(`Waiting: ${fault.remedy}`);
       this.#outage ??= setTimeout(giveUp, LONGEST_OUTAGE_MS).unref();
-    } else {
-      clearTimeout(this.#outage);
-      this.#outage = undefined;
-    }
+    } else this.#stopTimer();
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#outage);
+    this.#outage = undefined;
   }
 }
