@@ -1,5 +1,6 @@
+import { Script } from 'node:vm';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { compilePattern } from './pattern.ts';
 
 const r = String.raw;
@@ -36,6 +37,13 @@ test('gives up on a search that would never end, however many follow', () => {
   const pattern = compilePattern('^(a+)+$');
   const found = Array.from({ length: 5000 }, () => pattern.find(`${'a'.repeat(100)}!`));
   expect(new Set(found)).toEqual(new Set([undefined]));
+  expect(compilePattern('a+').find('baa')).toBe('aa');
+});
+
+test('a search whose time passed while the process stood still is made again', () => {
+  using _stalled = vi.spyOn(Script.prototype, 'runInContext').mockImplementationOnce(() => {
+    throw new Error('Script execution timed out');
+  });
   expect(compilePattern('a+').find('baa')).toBe('aa');
 });
 
