@@ -9,11 +9,17 @@ export async function listen(server: Server, port = 0): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
+/** A port stays free until its service has started, so the probe alone could pick it twice. */
+const tried = new Set<number>();
+
 /** Below the range that the system hands out, so no connection takes the port while its service is stopped. */
 export async function freePort(): Promise<number> {
+  const port = randomInt(20_000, 32_000);
+  if (tried.has(port)) return freePort();
+  tried.add(port);
   const probe = createServer();
   try {
-    const port = await listen(probe, randomInt(20_000, 32_000));
+    await listen(probe, port);
     await once(probe.close(), 'close');
     return port;
   } catch (error) {

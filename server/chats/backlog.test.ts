@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Backlog } from './backlog.ts';
 import { LiveReply, type SavedReply } from './live-reply.ts';
 
 test('three are written at a time, the next after a finish or a failure, and a chat in use at once', async () => {
+  using _noDeadline = vi.spyOn(AbortSignal, 'timeout').mockReturnValue(new AbortController().signal);
   const backlog = new Backlog();
   const begun: string[] = [];
   const replies = [...'abcdefg'].map((chatId) => {

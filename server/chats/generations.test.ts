@@ -6,9 +6,7 @@ import { World } from './testing/world.ts';
 
 // These frames are written by hand, in the shapes of OpenClaw 2026.10 and 2026.11.
 
-vi.mock('node:timers/promises', () => ({
-  setTimeout: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)),
-}));
+vi.mock('node:timers/promises', () => import('../testing/timers.ts'));
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,10 +1,15 @@
 import { pino } from 'pino';
-import { expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { ZodType } from 'zod';
 import type { PageEvent } from '../openwebui/messages.ts';
 import { emptyReply } from '../reply/reply.ts';
 import { LiveReply, type SavedReply } from './live-reply.ts';
 import { showProgress } from './progress.ts';
+
+vi.mock('node:timers/promises', () => import('../testing/timers.ts'));
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
 
 const CONTEXT = '🧠 25k/100k (25.0%)';
 const never = () => new Promise<never>(() => {});
@@ -27,15 +32,19 @@ function start(describe: () => Promise<object>, readLimits: () => Promise<object
   };
   const live = new LiveReply({ reply: emptyReply } as SavedReply, () => {});
   const trimmings = showProgress(context as never, live);
-  const finish = async () => {
+  const end = () => {
     const usage = { inputTokens: 25_000, outputTokens: 1, contextTokens: 25_000 };
     live.apply({ type: 'usage', usage }, { type: 'end', outcome: 'done' });
+  };
+  const finish = async () => {
+    end();
+    await vi.runAllTimersAsync();
     return (await trimmings).statuses;
   };
-  return { live, rows, finish };
+  return { live, rows, end, finish };
 }
 
-test.concurrent.each([
+test.each([
   ['fail', failing],
   ['never answer', never],
 ])('the context row is shown and kept when the reads %s', async (_name, read) => {
@@ -46,12 +55,13 @@ test.concurrent.each([
 
 test('slow rate limits follow the context row, and are kept', async () => {
   const limits = Promise.withResolvers<object>();
-  const { rows, finish } = start(session, () => limits.promise);
-  const kept = finish();
-  await expect.poll(() => rows.at(-1)).toBe(CONTEXT);
+  const { rows, end, finish } = start(session, () => limits.promise);
+  end();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(rows.at(-1)).toBe(CONTEXT);
 
   limits.resolve({ providers: [{ provider: 'vendor', windows: [{ label: '5h', usedPercent: 38 }] }] });
-  expect(await kept).toEqual([`${CONTEXT} · ⏱ 5h 62% left`]);
+  expect(await finish()).toEqual([`${CONTEXT} · ⏱ 5h 62% left`]);
   expect(rows.at(-1)).toBe(`${CONTEXT} · ⏱ 5h 62% left`);
 });
 
@@ -66,6 +76,7 @@ test('the status row says when background agents keep the reply open', async () 
     { type: 'tool-start', id: 'call', name: 'Agent', args: {} },
     { type: 'tool-result', id: 'call', text: 'Async agent launched successfully.', failed: false },
   );
-  await expect.poll(() => rows).toEqual(['Thinking...', '1 agent is working in the background']);
+  await vi.advanceTimersByTimeAsync(0);
+  expect(rows).toEqual(['Thinking...', '1 agent is working in the background']);
   expect(await finish()).toEqual([CONTEXT]);
 });

@@ -4,10 +4,7 @@ import { messageText } from '../openwebui/testing/output.ts';
 import { answerTo } from './testing/gateway.ts';
 import { World } from './testing/world.ts';
 
-// Vitest's fake clock does not reach this module by itself.
-vi.mock('node:timers/promises', () => ({
-  setTimeout: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)),
-}));
+vi.mock('node:timers/promises', () => import('../testing/timers.ts'));
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -106,7 +103,7 @@ test('whatever fails, and in whatever order, every run ends up whole, once, in i
       expect(texts(true)).toEqual(world.accepted.map(whole));
       expect(texts(false)).toEqual(world.gateway.started.filter((request) => !byUser(request)).map(whole));
     }),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 5, numRuns: 300 },
   );
 });
 
@@ -125,7 +122,7 @@ test('with stops among the faults, each stop cuts one reply at most, and the res
       for (const request of requests)
         expect(texts.filter((text) => text.includes(`${request}:`)).length).toBeLessThanOrEqual(1);
     }),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 5, numRuns: 300 },
   );
 });
 

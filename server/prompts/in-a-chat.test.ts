@@ -13,6 +13,8 @@ import { PromptStore } from '../store/prompts.ts';
 import { TurnStore } from '../store/turns.ts';
 import { Inbox } from './inbox.ts';
 
+vi.mock('node:timers/promises', () => import('../testing/timers.ts'));
+
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 

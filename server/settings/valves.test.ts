@@ -87,23 +87,6 @@ test('no series of values throws, or leaves a bad one in force', async () => {
 });
 
 test.each([
-  ['Browser', true],
-  ['openclaw browser open https://example.com', true],
-  ['/usr/bin/chromium --headless', true],
-  ['google-chrome-stable', true],
-  ['npx -y playwright screenshot a b', true],
-  ['uv run --quiet --with playwright shot.py', true],
-  ['chromium --version', false],
-  ['openclaw browser --help', false],
-  ['npx playwright install', false],
-  ['grep chromium notes.txt', false],
-  ['echo "playwright test"', false],
-  ['chromedriver', false],
-])('by default, %j is a browser launch: %s', (command, isLaunch) => {
-  expect(readValves({}).valves.LIVE_VIEW_TOOLS?.find(command) !== undefined).toBe(isLaunch);
-});
-
-test.each([
   ['admin', '', true],
   ['user', '', false],
   ['admin', 'bob@example.com', false],

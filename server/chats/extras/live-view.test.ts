@@ -25,6 +25,7 @@ test.each([
   'xvfb-run -a google-chrome-stable "https://example.com"',
   'npx -y playwright test',
   'uv run --with "playwright==1.50" shot.py',
+  'uv run --quiet --with playwright shot.py',
   'sh -c "playwright codegen"',
   'chromium "about --help"',
 ])('%j is a launch', (command) => {
@@ -35,6 +36,8 @@ test.each([
   'chromium --version',
   'openclaw browser --help',
   'which chromium',
+  'chromedriver',
+  'echo "playwright test"',
   'npx playwright install',
   'grep -r browser .',
   'git commit -m "fix; chromium crashed"',

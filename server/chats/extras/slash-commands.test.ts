@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { pino } from 'pino';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { ZodType } from 'zod';
@@ -60,7 +61,8 @@ test("prompts are written only when the commands have changed, and at the Gatewa
 
   Object.assign(gateway, { commands: [{ name: 'a' }], revision: '2' });
   link.emit('frame', 'chat.metadata.changed');
-  await expect.poll(contents).toEqual([['/a ', '/b '], ['/a ']]);
+  await setImmediate();
+  expect(contents()).toEqual([['/a ', '/b '], ['/a ']]);
 });
 
 test('a Gateway that is down removes no prompt, and is not needed to turn them off', async () => {
@@ -71,7 +73,8 @@ test('a Gateway that is down removes no prompt, and is not needed to turn them o
   expect(contents()).toEqual([['/a ']]);
 
   valves.apply({});
-  await expect.poll(contents).toEqual([['/a '], []]);
+  await setImmediate();
+  expect(contents()).toEqual([['/a '], []]);
 });
 
 test('a message checks only once the interval has passed', async () => {
