@@ -1,5 +1,6 @@
 // `npm test`, `npm run e2e` and `npm run fix`, once the launcher has found a supported Node.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { ExitError, run } from '../../bin/launcher/run.js';
 import { installBrowser } from './browser.ts';
 import { exitOnError } from './exit-on-error.ts';
@@ -41,9 +42,17 @@ function readReport<Report>(file: string): Report | undefined {
 
 async function unitTests(): Promise<Tally> {
   const file = 'test-results/unit.json';
-  const code = await exitCodeOf(bin('vitest'), 'run', '--reporter=default', '--reporter=json', `--outputFile=${file}`);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${file}`];
+  // The default of five seconds is within reach of a property test on a slow, busy machine.
+  const code = await exitCodeOf(bin('vitest'), 'run', '--testTimeout=30000', ...reporters);
   const report = readReport<UnitReport>(file);
   return tally(code, report && { passed: report.numPassedTests, failed: report.numFailedTests });
+}
+
+/** On Open WebUI's own Python, which has the libraries that the functions import. */
+async function pythonTests(openWebui: string): Promise<Tally> {
+  const discover = ['discover', '--start-directory', 'server/openwebui/functions/tests', '--top-level-directory', '.'];
+  return tally(await exitCodeOf(join(dirname(openWebui), 'python'), '-B', '-m', 'unittest', ...discover));
 }
 
 async function browserTests(): Promise<Tally> {
@@ -53,11 +62,11 @@ async function browserTests(): Promise<Tally> {
 }
 
 async function test(): Promise<number> {
-  const [ruff] = await Promise.all([
+  const [ruff, openWebui] = await Promise.all([
     installPythonTool('ruff'),
+    installOpenWebui(),
     installBrowser(),
     installOpenClaw(),
-    installOpenWebui(),
   ]);
   rmSync('test-results', { recursive: true, force: true });
   const results = {
@@ -67,6 +76,7 @@ async function test(): Promise<number> {
     types: tally(await exitCodeOf(bin('tsc'))),
     'test stack types': tally(await exitCodeOf(bin('tsc'), '--project', 'e2e/stack')),
     'unit tests': await unitTests(),
+    'Python tests': await pythonTests(openWebui),
     'browser tests': await browserTests(),
   };
   const total = (key: keyof Tally): number => Object.values(results).reduce((sum, result) => sum + result[key], 0);

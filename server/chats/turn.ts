@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { withoutAdditions } from '../openwebui/additions.ts';
 import type { User } from '../openwebui/names.ts';
-import type { Attached, TurnRequest } from '../openwebui/turn-request.ts';
+import { type Attached, revisedReplyOf, type TurnRequest } from '../openwebui/turn-request.ts';
 
 export type Image = { url: string; name: string | undefined };
 
@@ -34,12 +34,8 @@ export type Turn = {
 export class TurnRefusal extends Error {}
 
 export function turnOf(request: TurnRequest, guest: boolean): Turn {
-  const {
-    user_message: message,
-    newest,
-    assistant_message_id: continued,
-    regeneration_message_id: regenerated,
-  } = request;
+  const { user_message: message, newest, assistant_message_id: continued } = request;
+  const regenerated = revisedReplyOf(request);
   const { text, system, history } = withoutAdditions(request);
   const kind = request.isAnswer ? 'answer' : continued ? 'continue' : regenerated ? 'guided' : 'message';
   return {

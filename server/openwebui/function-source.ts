@@ -3,7 +3,14 @@ import { basename } from 'node:path';
 import { VALVE_FIELDS } from '../settings/valve-schema.ts';
 import { inlineModules, type PythonValue, pythonLiteral } from './function-source-python.ts';
 import { FORWARDED_EVENTS } from './host-events.ts';
-import { DEFAULT_MODEL, HISTORY_CHARACTERS, HOST_FUNCTION_ID, PIPE_ID } from './names.ts';
+import {
+  DEFAULT_MODEL,
+  HISTORY_CHARACTERS,
+  HOST_FUNCTION_ID,
+  MISSING_HEADER,
+  PIPE_ID,
+  SECRET_HEADER,
+} from './names.ts';
 
 export type FunctionSource = { id: string; name: string; description: string; content: string };
 export type FunctionSet = { fingerprint: string; functions: FunctionSource[] };
@@ -43,6 +50,8 @@ function installedModule({ serverUrl, secret }: Installation, fingerprint: strin
     FINGERPRINT: fingerprint,
     PIPE_ID,
     HOST_FUNCTION_ID,
+    SECRET_HEADER,
+    MISSING_HEADER,
     FORWARDED_EVENTS,
     HISTORY_CHARACTERS,
     FALLBACK_MODELS: [DEFAULT_MODEL],

@@ -1,5 +1,14 @@
+import { EventEmitter } from 'node:events';
 import { z } from 'zod';
-import { HOST_FUNCTION_ID, ORIGINAL_PIPE_ID, PIPE_ID, SECRET_HEADER, type User, userSchema } from './names.ts';
+import {
+  HOST_FUNCTION_ID,
+  MISSING_HEADER,
+  ORIGINAL_PIPE_ID,
+  PIPE_ID,
+  SECRET_HEADER,
+  type User,
+  userSchema,
+} from './names.ts';
 import { storableJson } from './storable-json.ts';
 
 /**
@@ -41,14 +50,21 @@ const helloSchema = z.object({
 
 export type HostHello = z.infer<typeof helloSchema>;
 
+type HostEvents = {
+  /** What a call has shown of the function: the internals that it lacks, or that it is not there itself. */
+  heard: [missing: string[] | 'absent'];
+};
+
 const TIMEOUT_MS = 60_000;
 
 /** Calls the operations of the host function (`functions/host.py`). */
-export class Host {
+export class Host extends EventEmitter<HostEvents> {
   readonly baseUrl: string;
   readonly #secret: string;
 
   constructor(baseUrl: string, secret: string) {
+    super();
+    this.setMaxListeners(0);
     this.baseUrl = baseUrl;
     this.#secret = secret;
   }
@@ -63,10 +79,14 @@ export class Host {
     }).catch((cause: unknown) => {
       throw new HostError('down', `Open WebUI did not answer at ${this.baseUrl}`, { cause });
     });
+    const missing = response.headers.get(MISSING_HEADER)?.split(',');
+    if (response.ok || missing) this.emit('heard', missing ?? []);
     if (response.ok) return response;
     const detail = (await response.text().catch(() => '')).slice(0, 200);
     const { status } = response;
-    throw new HostError(faultOf(status, detail), `${operation} answered ${status}: ${detail}`, { status });
+    const fault = faultOf(status, detail);
+    if (fault === 'absent' && !missing) this.emit('heard', 'absent');
+    throw new HostError(fault, `${operation} answered ${status}: ${detail}`, { status });
   }
 
   async call<Result>(
@@ -86,11 +106,6 @@ export class Host {
   hello(): Promise<HostHello> {
     const input = { function_ids: [PIPE_ID, HOST_FUNCTION_ID, ORIGINAL_PIPE_ID] };
     return this.call('hello', input, helloSchema, AbortSignal.timeout(5000));
-  }
-
-  /** The part of `hello` that reads nothing, and so can be asked with every turn. */
-  missingInternals(): Promise<string[]> {
-    return this.call('missing_internals', {}, z.array(z.string()));
   }
 
   /** Why Open WebUI cannot reach this server, or null when it can. */

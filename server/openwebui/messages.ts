@@ -95,8 +95,10 @@ export class Messages {
   }
 
   /** Whether this reply comes of an edit or a regeneration. */
-  replaces(address: MessageAddress): Promise<boolean> {
-    return this.#host.call('replaces', where(address), z.boolean());
+  async replaces(address: MessageAddress): Promise<boolean> {
+    const schema = z.object({ versions: z.number(), replies: z.number(), models: z.number() }).nullable();
+    const count = await this.#host.call('count_branches', where(address), schema);
+    return count !== null && (count.versions > 1 || count.replies > Math.max(count.models, 1));
   }
 
   output(address: MessageAddress): Promise<object[]> {

@@ -5,6 +5,8 @@ export const HOST_FUNCTION_ID = 'openclaw_host';
 /** The Pipe of the Python project that came before this one, whose sessions have the same keys as ours. */
 export const ORIGINAL_PIPE_ID = 'openclaw_gateway';
 export const SECRET_HEADER = 'X-Claw-Secret';
+/** On the host function's answers: the internals of Open WebUI that it did not find. */
+export const MISSING_HEADER = 'X-Claw-Missing';
 
 /** How much of a conversation's end travels with a turn, for a session that has not seen it. */
 export const HISTORY_CHARACTERS = 32_000;

@@ -40,13 +40,18 @@ export const turnRequestSchema = z.object({
   features: z.object({ voice: z.boolean().optional(), code_interpreter: z.boolean().optional() }).catch({}),
   assistant_message_id: maybeId,
   regeneration_message_id: maybeId,
+  /** This Open WebUI sets that field, as 0.12.0 does not. */
+  names_regenerations: z.boolean().catch(true),
+  /** For each of the last two messages, whether it ends with the text of `user_message`. */
+  ends_as_typed: z.array(z.boolean()).catch([]),
   user_message: z
     .object({
       id: maybeId,
       parentId: maybeId,
+      childrenIds: z.array(z.string()).catch([]),
       models: z.array(z.string()).catch([]),
     })
-    .prefault({ id: undefined, parentId: undefined, models: [] }),
+    .prefault({ id: undefined, parentId: undefined, childrenIds: [], models: [] }),
   /** Names what the user attached, images included, whatever the filters did with it. */
   uploads: z.array(attachedSchema).catch([]),
   files: z.array(attachedSchema).catch([]),
@@ -69,6 +74,14 @@ export const turnRequestSchema = z.object({
 
 /** No client can set `isAnswer`: the newest message is then a card's answer to the reply that it continues. */
 export type TurnRequest = z.infer<typeof turnRequestSchema> & { isAnswer?: true };
+
+/** The reply that is regenerated with a suggestion. Open WebUI 0.12.0 only puts the suggestion after the question. */
+export function revisedReplyOf(request: TurnRequest): string | undefined {
+  if (request.names_regenerations) return request.regeneration_message_id;
+  const [isQuestionBefore, isQuestionLast] = request.ends_as_typed;
+  if (request.history.at(-1)?.role !== 'user' || !isQuestionBefore || isQuestionLast !== false) return undefined;
+  return request.user_message.childrenIds.findLast((id) => id !== request.message_id);
+}
 
 /** The one background task whose answer a person asked for. */
 export const MERGE_RESPONSES_TASK = 'moa_response_generation';

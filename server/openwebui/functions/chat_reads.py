@@ -2,8 +2,8 @@
 
 from starlette.requests import Request
 
-from .internals import as_relayed, get_chat_owners, get_user, internal, operation, require_chat
-from .replies import find_model, get_message_row
+from .internals import as_relayed, get_chat_owners, get_message_row, get_user, internal, operation, require_chat
+from .replies import find_model
 
 get_chat = internal("models.chats", "Chats.get_chat_by_id")
 get_messages = internal("models.chats", "Chats.get_messages_map_by_chat_id")
@@ -55,19 +55,23 @@ async def ancestors(request: Request, chat_id: str, owner_id: str, message_id: s
 @operation
 async def is_unfinished(request: Request, chat_id: str, owner_id: str, message_id: str) -> bool:
     await require_chat(chat_id, owner_id)
-    row = await get_message_row(f"{chat_id}-{message_id}")
+    row = await get_message_row(chat_id, message_id)
     return row is not None and row.done is False
 
 
 @operation
-async def replaces(request: Request, chat_id: str, owner_id: str, message_id: str) -> bool:
-    """Whether a reply's question has another version, or more replies than it has models."""
+async def count_branches(request: Request, chat_id: str, owner_id: str, message_id: str) -> dict | None:
+    """Of the message that a reply answers: its versions, its replies, and the models that it was sent to."""
     await require_chat(chat_id, owner_id)
     messages = await get_messages(chat_id) or {}
-    question = messages.get(messages.get(message_id, {}).get("parentId"), {})
+    if not (question := messages.get(messages.get(message_id, {}).get("parentId"))):
+        return None
     parents = [message.get("parentId") for message in messages.values()]
-    versions, replies = parents.count(question.get("parentId")), parents.count(question.get("id"))
-    return bool(question) and (versions > 1 or replies > len(question.get("models") or [None]))
+    return {
+        "versions": parents.count(question.get("parentId")),
+        "replies": parents.count(question.get("id")),
+        "models": len(question.get("models") or []),
+    }
 
 
 @operation
@@ -80,7 +84,7 @@ async def origin(request: Request, chat_id: str, owner_id: str) -> str | None:
 @operation
 async def output(request: Request, chat_id: str, owner_id: str, message_id: str) -> list[dict]:
     await require_chat(chat_id, owner_id)
-    row = await get_message_row(f"{chat_id}-{message_id}")
+    row = await get_message_row(chat_id, message_id)
     return (row and row.output) or []
 
 

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
-from .internals import Operation, get_user, internal, operation, require_chat
+from .internals import Operation, get_setting, get_user, internal, operation, require_chat
 
 get_file_row = internal("models.files", "Files.get_file_by_id")
 has_access_to_file = internal("utils.access_control.files", "has_access_to_file")
@@ -21,12 +21,6 @@ get_stored_file = internal("storage.provider", "Storage.get_file")
 get_sources_from_items = internal("retrieval.utils", "get_sources_from_items")
 upload_file_handler = internal("routers.files", "upload_file_handler")
 link_chat_files = internal("models.chats", "Chats.insert_chat_files")
-get_setting = internal("models.config", "Config.get")
-BUILT_IN_PROMPTS = [
-    internal("config", "DEFAULT_VOICE_MODE_PROMPT_TEMPLATE"),
-    internal("config", "DEFAULT_CODE_INTERPRETER_PROMPT"),
-    internal("config", "CODE_INTERPRETER_PYODIDE_PROMPT"),
-]
 
 
 def null_on_failure(function: Operation) -> Operation:
@@ -94,10 +88,3 @@ async def put_file(
     if chat_id:
         await link_chat_files(chat_id, message_id, [file.id], owner_id)
     return {"id": file.id, "mimeType": mime_type}
-
-
-@operation
-async def stock_prompts(request: Request) -> list[object]:
-    """What Open WebUI tells a model in a voice call, and about its code interpreter."""
-    custom = [await get_setting(key) for key in ("task.voice.prompt_template", "code_interpreter.prompt_template")]
-    return [prompt for prompt in custom + BUILT_IN_PROMPTS if prompt and isinstance(prompt, str)]

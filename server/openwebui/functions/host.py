@@ -10,15 +10,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
+from .additions import *  # noqa: F403
 from .chat_reads import *  # noqa: F403
 from .files import *  # noqa: F403
-from .installed import FINGERPRINT, FORWARDED_EVENTS, HOST_FUNCTION_ID, PIPE_ID, SECRET
-from .internals import MISSING_INTERNALS, OPERATIONS, internal, operation
-from .model_rows import get_function
+from .installed import FINGERPRINT, FORWARDED_EVENTS, PIPE_ID, SECRET, SECRET_HEADER
+from .internals import MISSING_INTERNALS, OPERATIONS, get_function, internal, is_switched_on, missing_headers, operation
+from .model_rows import *  # noqa: F403
 from .outlet import *  # noqa: F403
 from .page_relay import recheck_sockets, relay_socket, serve_script
 from .prompts import *  # noqa: F403
-from .relay import SECRET_HEADER, UNREACHABLE, ask_server
+from .relay import UNREACHABLE, ask_server
 from .replies import *  # noqa: F403
 from .taps import (
     ROUTE_NAME,
@@ -41,6 +42,9 @@ WORKERS = internal("env", "UVICORN_WORKERS")
 async def hello(request: Request, function_ids: list[str]) -> dict:
     """What this worker runs, and what the database holds."""
     rows = [row for function_id in function_ids if (row := await get_function(function_id))]
+    # None is Open WebUI's word for a database error. Taken for "nothing set", it would reset every valve.
+    if (valves := await get_valves(PIPE_ID)) is None:
+        raise HTTPException(503, "valves")
     return {
         "fingerprint": FINGERPRINT,
         "started_with": getattr(request.app.state, "claw_started_with", None),
@@ -54,13 +58,8 @@ async def hello(request: Request, function_ids: list[str]) -> dict:
             }
             for row in rows
         },
-        "valves": await get_valves(PIPE_ID) or {},
+        "valves": valves,
     }
-
-
-@operation
-async def missing_internals(request: Request) -> list[str]:
-    return MISSING_INTERNALS
 
 
 @operation
@@ -79,17 +78,21 @@ async def run_operation(request: Request) -> Response:
     if (run := OPERATIONS.get(request.path_params["name"])) is None:
         raise HTTPException(501, "operation")
     result = await run(request, **await request.json())
-    return result if isinstance(result, Response) else JSONResponse(result)
+    response = result if isinstance(result, Response) else JSONResponse(result)
+    response.headers.update(missing_headers())
+    return response
 
 
 async def serve_loader_or_leave(request: Request) -> Response:
     """No event tells us that this function was deleted, or switched off through another worker."""
-    with contextlib.suppress(HTTPException):
-        row = await get_function(HOST_FUNCTION_ID)
-        if not (row and row.is_active):
-            leave(request.app)
-            return await answer_without_us(request)
-    return await serve_loader(request)
+    stays = True
+    # A database that fails, or a missing internal, is no reason to leave.
+    with contextlib.suppress(Exception):
+        stays = await is_switched_on()
+    if stays:
+        return await serve_loader(request)
+    leave(request.app)
+    return await answer_without_us(request)
 
 
 ROUTES = [

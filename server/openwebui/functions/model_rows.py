@@ -4,9 +4,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from .installed import PIPE_ID
-from .internals import internal, operation
+from .internals import get_installer_id, internal, operation
 
-get_function = internal("models.functions", "Functions.get_function_by_id")
 get_model_rows = internal("models.models", "Models.get_models_by_ids")
 insert_model_row = internal("models.models", "Models.insert_new_model")
 ModelForm = internal("models.models", "ModelForm")
@@ -22,7 +21,7 @@ async def add_model_rows(request: Request, rows: list[dict], access_from: str) -
         grant.model_dump(include={"principal_type", "principal_id", "permission"})
         for grant in (existing[access_from].access_grants if access_from in existing else [])
     ]
-    installer_id = (await get_function(PIPE_ID)).user_id
+    installer_id = await get_installer_id()
     for row in rows:
         if row["id"] not in existing:
             await insert_model_row(ModelForm(**row, params={}, access_grants=grants), installer_id)

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from .installed import SERVER_URL
-from .internals import as_relayed, internal
+from .internals import as_relayed, internal, redis_of
 from .relay import UNREACHABLE, server_session
 
 get_user_by_token = internal("utils.auth", "get_verified_user_by_token")
@@ -49,7 +49,7 @@ async def serve_script(request: Request) -> Response:
 
 async def identify(page: WebSocket, token: str) -> dict | None:
     try:
-        return as_relayed(await get_user_by_token(token, page.app.state.redis))
+        return as_relayed(await get_user_by_token(token, redis_of(page)))
     except HTTPException:
         # Open WebUI raises for the token of a deleted user.
         return None

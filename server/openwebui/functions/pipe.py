@@ -20,7 +20,7 @@ METADATA_FIELDS = (
     "base_user_prompt",
     "base_system_prompt",
 )
-USER_MESSAGE_FIELDS = ("id", "parentId", "models")
+USER_MESSAGE_FIELDS = ("id", "parentId", "childrenIds", "models")
 FILE_FIELDS = ("type", "id", "name", "url", "content_type", "content")
 
 
@@ -32,7 +32,8 @@ def text_of(message: dict) -> str:
     content = message.get("content") or ""
     if isinstance(content, str):
         return content
-    return "\n".join(block.get("text") or "" for block in content if block.get("type") == "text")
+    blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    return "\n".join(str(block.get("text") or "") for block in blocks if block.get("type") == "text")
 
 
 def recent_text(messages: list[dict]) -> list[dict]:
@@ -61,16 +62,6 @@ def files_of(metadata: dict) -> list[dict]:
     message = metadata.get("user_message")
     newest = [identity(file) for file in message.get("files") or []] if message else None
     return [described(file) for file in metadata.get("files") or [] if newest is None or identity(file) in newest]
-
-
-def revised_reply(messages: list[dict], metadata: dict) -> dict:
-    """Open WebUI 0.12.0 puts a regeneration's suggestion after the question, and does not say which reply it is for."""
-    question = metadata.get("user_message") or {}
-    if "regeneration_message_id" in metadata or len(messages) < 2 or messages[-2].get("role") != "user":
-        return {}
-    replies = [reply for reply in question.get("childrenIds") or [] if reply != metadata.get("message_id")]
-    is_question = [text_of(message).endswith(text_of(question)) for message in messages[-2:]]
-    return {"regeneration_message_id": replies[-1]} if replies and is_question == [True, False] else {}
 
 
 async def with_done_line(lines: AsyncIterator[str]) -> AsyncIterator[str]:
@@ -115,7 +106,9 @@ class Pipe:
             "stream": stream,
             "user": pick(__user__, USER_FIELDS),
             **pick(__metadata__, METADATA_FIELDS),
-            **revised_reply(messages, __metadata__),
+            "names_regenerations": "regeneration_message_id" in __metadata__,
+            # Compared here, because the text as it was typed may hold what a filter has taken out.
+            "ends_as_typed": [text_of(message).endswith(text_of(user_message)) for message in messages[-2:]],
             "user_message": pick(user_message, USER_MESSAGE_FIELDS),
             "uploads": [pick(file, ("type", "name", "content_type")) for file in user_message.get("files") or []],
             "files": files_of(__metadata__),

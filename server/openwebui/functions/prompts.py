@@ -4,8 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from .installed import PIPE_ID
-from .internals import internal, operation
-from .model_rows import get_function
+from .internals import get_installer_id, internal, operation
 
 search_prompts = internal("models.prompts", "Prompts.search_prompts")
 get_prompt_by_command = internal("models.prompts", "Prompts.get_prompt_by_command")
@@ -18,7 +17,7 @@ PromptForm = internal("models.prompts", "PromptForm")
 @operation
 async def keep_prompts(request: Request, prompts: list[dict], access_grants: list[dict]) -> None:
     """Touches only prompts that have both our tag and our mark. An update leaves one that is switched off so."""
-    installer_id = (await get_function(PIPE_ID)).user_id
+    installer_id = await get_installer_id()
     tagged = (await search_prompts(installer_id, {"tag": PIPE_ID}, limit=0)).items
     ours = {row.meta.get("key"): row for row in tagged if row.meta and row.meta.get("claw") is True}
     for key in ours.keys() - {prompt["key"] for prompt in prompts}:

@@ -7,9 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import aiohttp
 
-from .installed import SECRET, SERVER_UNREACHABLE, SERVER_URL
+from .installed import SECRET, SECRET_HEADER, SERVER_UNREACHABLE, SERVER_URL
 
-SECRET_HEADER = "X-Claw-Secret"
 END_OF_REPLY = ": end"
 FIRST_CONTACT_SECONDS = 20
 RECONNECT_SECONDS = 0.5

@@ -8,11 +8,10 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
 from .chat_writes import edit_chat
-from .internals import get_user, internal, operation, redis_of, require_chat
+from .internals import get_message_row, get_user, internal, operation, redis_of, require_chat
 from .relay import read_reply
 
 get_event_emitter = internal("socket.main", "get_event_emitter")
-get_message_row = internal("models.chat_messages", "ChatMessages.get_message_by_id")
 get_all_models = internal("utils.models", "get_all_models")
 build_response_context = internal("utils.middleware", "build_chat_response_context")
 process_chat_response = internal("utils.middleware", "process_chat_response")
@@ -25,6 +24,8 @@ get_local_task = internal("tasks", "tasks.get")
 
 OTHER_WORKER_POLL_SECONDS = 0.25
 LAST_SAVE_POLLS = 12
+
+stopping_tasks: dict[str, asyncio.Task] = {}
 
 
 async def find_model(request: Request, user: object, model_id: str) -> dict | None:
@@ -41,13 +42,20 @@ async def emit(request: Request, chat_id: str, user_id: str, message_id: str, ev
         await send(event)
 
 
+def hold_until_ended(task_id: str) -> None:
+    """Without Redis, Stop forgets a task and only then cancels it, so its last save is still to come."""
+    if task := get_local_task(task_id):
+        stopping_tasks[task_id] = task
+        task.add_done_callback(lambda _: stopping_tasks.pop(task_id, None))
+
+
 async def wait_for_other_worker(redis: object, chat_id: str, message_id: str, task_id: str) -> None:
     """Its task ends without any event that this worker could wait for."""
     while task_id in await list_chat_tasks(redis, chat_id):  # noqa: ASYNC110
         await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
     # Stop takes a task off the list before its worker has made the last save. A dead worker never makes it.
     for _ in range(LAST_SAVE_POLLS):
-        row = await get_message_row(f"{chat_id}-{message_id}")
+        row = await get_message_row(chat_id, message_id)
         if row is None or row.done:
             return
         await asyncio.sleep(OTHER_WORKER_POLL_SECONDS)
@@ -56,12 +64,12 @@ async def wait_for_other_worker(redis: object, chat_id: str, message_id: str, ta
 @operation
 async def settle(request: Request, chat_id: str, owner_id: str, message_id: str, task_id: str) -> dict:
     """Waits for the task that writes a message, whose last save would undo any other, and says what it left."""
-    if task := get_local_task(task_id):
+    if task := get_local_task(task_id) or stopping_tasks.get(task_id):
         await asyncio.wait([task])
     elif redis := redis_of(request):
         await wait_for_other_worker(redis, chat_id, message_id, task_id)
     await require_chat(chat_id, owner_id)
-    row = await get_message_row(f"{chat_id}-{message_id}")
+    row = await get_message_row(chat_id, message_id)
     if row is None:
         raise HTTPException(410, "message")
     return {"done": bool(row.done), "cut": any(item.get("status") == "incomplete" for item in row.output or [])}

@@ -12,7 +12,7 @@ from starlette.types import Message
 
 from .internals import internal, redis_of
 from .relay import UNREACHABLE, ask_server
-from .replies import list_chat_tasks
+from .replies import hold_until_ended, list_chat_tasks
 
 get_request_user = internal("utils.auth", "get_optional_verified_user_from_request")
 
@@ -95,6 +95,8 @@ async def report_stop(request: Request) -> None:
     if user := await get_request_user(request):
         chat_id = request.path_params["chat_id"]
         task_ids = list(await list_chat_tasks(redis_of(request), chat_id))
+        for task_id in task_ids:
+            hold_until_ended(task_id)
         details = {"task_ids": task_ids, "intent": request.headers.get("x-claw-intent")}
         await report({"event": "tasks.stopping", "subject": {"id": chat_id}, "actor": {"id": user.id}, "data": details})
 
