@@ -23,7 +23,10 @@ function damageIn(sqlite: DatabaseSync): string | undefined {
   }
 }
 
-/** Looks through a read-only connection, because even closing another kind writes to the file. */
+/**
+ * Every command may write to the store, so each has all of its pages checked first. It looks through a read-only
+ * connection, because even closing another kind writes to the file.
+ */
 export function requireUsable(path: string, migrations: readonly string[]): void {
   using sqlite = new DatabaseSync(path, { readOnly: true, timeout: 5000 });
   const damage = damageIn(sqlite);
