@@ -139,11 +139,12 @@ test('a failed sub-agent that lost its session stays listed with its cause, acro
   gateway,
 }) => {
   const claw = clawOf(chat);
-  const child = await model.script([[{ error: { status: 400 } }]]);
+  const child = await model.script([[{ gate: 'work' }, { error: { status: 400 } }]]);
   const task = `Count the cups. ${child.marker}`;
   const parent = await model.script([[spawn(task, { cleanup: 'delete' })], [{ text: 'On it.' }]]);
   await chat.open();
   await chat.ask(parent.prompt());
+  await child.release('work');
   await expect(chat.replies).toHaveCount(2);
   const spawned = /agent:main:subagent:[\w-]+/.exec((await parent.requests())[1]?.text ?? '')?.[0];
   await expect.poll(() => gateway.request('sessions.describe', { key: spawned })).toEqual({ session: null });

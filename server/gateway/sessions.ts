@@ -117,10 +117,11 @@ export class Sessions extends EventEmitter<{ push: [Push] }> {
     await this.#link.request('sessions.rewind', { sessionKey, entryId }, anything);
   }
 
+  /** `sessions.branches.list` says the same, but first takes half a second to start a worker. */
   async activeLeaf(sessionKey: string): Promise<string | undefined> {
-    const schema = z.object({ branches: z.array(z.object({ leafEntryId: maybeText, active: maybeFlag })) });
-    const { branches } = await this.#link.request('sessions.branches.list', { sessionKey }, schema);
-    return branches.find((branch) => branch.active)?.leafEntryId;
+    const schema = z.object({ sessionInfo: lenient(sessionRowSchema) });
+    const { sessionInfo } = await this.#link.request('chat.history', { sessionKey, limit: 1, maxChars: 1 }, schema);
+    return sessionInfo?.activeLeafEntryId;
   }
 
   async switchBranch(sessionKey: string, leafEntryId: string): Promise<void> {

@@ -105,13 +105,12 @@ export class ModelGateway {
         const { active, queued = [] } = session ?? {};
         return {
           messages: rows,
-          sessionInfo: this.#row(key),
+          sessionInfo: session && { ...this.#row(key), activeLeafEntryId: JSON.stringify(rows.at(-1)) },
           pendingInputs: { items: queued.map(() => ({ state: 'queued' })) },
           inFlightRun: active && { runId: active.id, text: active.words.slice(0, active.said).join(' '), events: [] },
         };
       }
-      case 'sessions.branches.list':
-        return { branches: [{ active: true, leafEntryId: JSON.stringify(session?.rows.at(-1)) }] };
+      
       case 'sessions.rewind':
         if (session?.active) throw refusal('Rewind is unavailable while the agent is working.');
         return session?.rows.splice(
