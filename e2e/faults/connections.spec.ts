@@ -1,5 +1,8 @@
+import type { Route } from '@playwright/test';
+import { statusRow, trimmedReply } from '../extras/support.ts';
+import { versions } from '../stack/installs.ts';
 import { untilIdle } from '../support/agent-runs.ts';
-import { test } from '../support/index.ts';
+import { expect, poll, test } from '../support/index.ts';
 import { socketSwitch } from '../support/sockets.ts';
 import { startLongReply } from './long-reply.ts';
 
@@ -12,6 +15,23 @@ test('a reload, and then a closed tab', async ({ chat, model, owui }) => {
   await reply.finish();
 
   await reply.expectWhole();
+});
+
+test('a reply that ends while a tab is loading the chat', async ({ chat, model, owui }) => {
+  test.skip(versions.openWebui === '0.12.0', 'That version takes no saved message from its socket');
+  const reply = await startLongReply(chat, model, owui);
+  const unfinished = await owui.chat(reply.chatId);
+  const reads: Route[] = [];
+  await chat.page.route(`**/api/v1/chats/${reply.chatId}`, (route) => void reads.push(route));
+  await chat.page.reload();
+  // The second follows once its socket has joined the chat.
+  await poll(() => reads.length).toBe(2);
+  await reply.finish();
+  await trimmedReply(chat, owui);
+  for (const read of reads) await read.fulfill({ json: unfinished });
+
+  await reply.expectWholeInTab();
+  await expect(statusRow(chat)).toContainText('🧠');
 });
 
 test('a tab that was offline is repaired when it returns', async ({ chat, model, owui }) => {

@@ -79,7 +79,10 @@ async def settle(request: Request, chat_id: str, owner_id: str, message_id: str,
 async def annotate(request: Request, chat_id: str, owner_id: str, message_id: str, fields: dict) -> None:
     async with edit_chat(chat_id, owner_id) as edit:
         edit.require(message_id)
-        await edit.write(message_id, fields)
+        message = await edit.write(message_id, fields)
+    # A tab that was loading the chat has an older copy, and may have missed the events since.
+    saved = {"type": "chat:messages", "data": {"messages": {message_id: message}}}
+    await emit(request, chat_id, owner_id, message_id, [saved])
 
 
 @operation
