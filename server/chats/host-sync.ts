@@ -11,7 +11,7 @@ export function hostSync(
   prompts: CommandPrompts,
 ): () => Promise<void> {
   async function sync(): Promise<void> {
-    valves.apply((await host.hello()).valves);
+    await valves.refresh(async () => (await host.hello()).valves);
     await catalog.refresh();
     const agents = catalog.models.filter(({ id }) => isAgentEntry(id));
     const models = catalog.models.filter(({ id }) => !isAgentEntry(id));

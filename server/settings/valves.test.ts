@@ -72,6 +72,16 @@ test('the stored part and the whole set of the same valves are no change', () =>
   expect(valves.current).toBe(current);
 });
 
+test('a read that was overtaken by newer values does not bring the old ones back', async () => {
+  const { valves, changed } = live();
+  const read = vi.fn().mockResolvedValueOnce({ MAX_MODELS: 5 }).mockResolvedValue({ MAX_MODELS: 7 });
+  const refreshed = valves.refresh(read);
+  valves.apply({ MAX_MODELS: 7 });
+  await refreshed;
+  expect(valves.current.MAX_MODELS).toBe(7);
+  expect(changed).toHaveBeenCalledOnce();
+});
+
 test('no series of values throws, or leaves a bad one in force', async () => {
   const raw = fc.dictionary(fc.constantFrom(...VALVE_NAMES), fc.oneof(fc.jsonValue(), fc.string(), fc.nat(200)));
   await fc.assert(

@@ -24,6 +24,13 @@ export class LiveValves extends EventEmitter<{ change: [] }> {
     this.current = readValves(this.#lastGood.get() ?? {}).valves;
   }
 
+  /** Values that came another way during the read may be newer than its answer, so then it is made again. */
+  async refresh(read: () => Promise<Record<string, unknown>>): Promise<void> {
+    const before = this.#seen;
+    const raw = await read();
+    return this.#seen === before ? this.apply(raw) : this.refresh(read);
+  }
+
   /** A valve that is missing or null has its default. */
   apply(raw: Record<string, unknown>): void {
     const seen = this.#seen;
