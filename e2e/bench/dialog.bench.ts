@@ -1,6 +1,7 @@
 import { clawOf } from '../status/claw-page.ts';
 import { devices } from './devices.ts';
 import { type Contender, interleave, test, untilQuiet } from './fixtures.ts';
+import { pageMeter } from './page-meter.ts';
 import { MODELS } from './peers/install.ts';
 import { type Row, report, rounds } from './results.ts';
 import { CHAT_MEGABYTES, createChat } from './sample-chats.ts';
@@ -27,17 +28,22 @@ for (const device of devices) {
     async function ours(megabytes: number): Promise<Contender> {
       const { page, atDeviceSpeed } = await afterATurn(MODELS.claw, megabytes);
       const claw = clawOf({ page });
+      const spentOn = await pageMeter(page);
       return async () => {
         await untilQuiet();
-        const [numbers, fresh] = await atDeviceSpeed(async () => {
+        let [numbers, fresh] = [Number.NaN, Number.NaN];
+        const spent = await atDeviceSpeed(async () => {
           const seen = await Promise.all([lookOutFor(page, NUMBERS, 'click'), lookOutFor(page, ALL_FRESH, 'click')]);
-          await claw.button.click();
-          return Promise.all(seen.map((wait) => wait().then(({ inputAt, shownAt }) => shownAt - inputAt)));
+          return spentOn(async () => {
+            await claw.button.click();
+            const timings = await Promise.all(seen.map((wait) => wait()));
+            [numbers, fresh] = timings.map(({ inputAt, shownAt }) => shownAt - inputAt);
+          });
         });
         await claw.settled();
-        await page.keyboard.press('Escape');
-        await claw.dialog.waitFor({ state: 'hidden' });
-        return { [`Claw ${megabytes}`]: numbers, [`Fresh ${megabytes}`]: fresh };
+        await claw.close();
+        const parts = Object.entries(spent).map(([part, time]) => [`${part} ${megabytes}`, time]);
+        return { [`Claw ${megabytes}`]: numbers, [`Fresh ${megabytes}`]: fresh, ...Object.fromEntries(parts) };
       };
     }
 
@@ -86,5 +92,9 @@ for (const device of devices) {
       };
     });
     report(`Click to dialog, ${device.name}`, rows);
+    const parts = ['All', 'Script', 'Style', 'Layout'].map((part) => [part, samples[`${part} 0`]]);
+    report(`The page's time until all is fresh, ${device.name}`, [
+      { what: '0 MB', samples: Object.fromEntries(parts) },
+    ]);
   });
 }

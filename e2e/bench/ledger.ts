@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { ServiceName } from '../../stack/stack.ts';
-import type { StackHandle } from '../../support/stack.ts';
-import type { Row } from '../results.ts';
+import type { CDPSession } from '@playwright/test';
+import type { ServiceName } from '../stack/stack.ts';
+import type { StackHandle } from '../support/stack.ts';
+import type { Row } from './results.ts';
 
 const COLUMNS = Object.entries({ server: 'CPU: Claw', owui: 'CPU: Open WebUI', gateway: 'CPU: Gateway' });
 const MS_PER_TICK = 10;
@@ -12,13 +13,18 @@ function cpuMs(pid: number): number {
   return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
 }
 
+/** How long a process's main thread has had work and no core. */
+const queuedMs = (pid: number): number => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[1]) / 1e6;
+
 /** How long each wait took, and how much CPU each service used meanwhile, which says whose time it is. */
 export class Ledger {
   readonly rows: Row[] = [];
   readonly #stack: StackHandle;
+  readonly #browser: CDPSession | undefined;
 
-  constructor(stack: StackHandle) {
+  constructor(stack: StackHandle, browser?: CDPSession) {
     this.#stack = stack;
+    this.#browser = browser;
   }
 
   /** `wait` may start our server. Where it runs a command of its own instead, that command's CPU is in no column. */
@@ -38,7 +44,10 @@ export class Ledger {
     for (const [name, column] of COLUMNS) {
       const pid = await this.#stack.pid(name as ServiceName);
       if (pid) used.set(column, cpuMs(pid));
+      if (pid && name === 'gateway') used.set('Gateway without a core', queuedMs(pid));
     }
+    const { processInfo = [] } = (await this.#browser?.send('SystemInfo.getProcessInfo')) ?? {};
+    for (const { cpuTime } of processInfo) used.set('CPU: browser', (used.get('CPU: browser') ?? 0) + cpuTime * 1000);
     return used;
   }
 

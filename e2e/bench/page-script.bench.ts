@@ -3,33 +3,22 @@ import { clawOf } from '../status/claw-page.ts';
 import { expect } from '../support/index.ts';
 import { desktop } from './devices.ts';
 import { type Contender, interleave, test, untilQuiet } from './fixtures.ts';
+import { pageMeter } from './page-meter.ts';
 import { report, rounds } from './results.ts';
 
 const TYPED = 'Could you look up the train times for Saturday morning and tell me which one to take?';
 const TOKENS = Array.from({ length: 40 }, (_, index) => `word${index} and then some `);
-
-/** Processor time of the page's main thread, which waiting and other processes do not add to. */
-async function meterOf(page: Page) {
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const busyMs = async () => {
-    const { metrics } = await devTools.send('Performance.getMetrics');
-    return (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN) * 1000;
-  };
-  return async (work: () => Promise<void>) => {
-    await untilQuiet();
-    const before = await busyMs();
-    await work();
-    return (await busyMs()) - before;
-  };
-}
 
 test('page script: typing and streaming', async ({ openWebui, model }) => {
   async function contender(name: string, withScript: boolean): Promise<Contender> {
     const { page, chat } = await openWebui(desktop);
     // Both are routed, because routing switches the browser's cache off.
     await page.route('**/claw/page.js', (route) => (withScript ? route.continue() : route.abort()));
-    const meter = await meterOf(page);
+    const spentOn = await pageMeter(page);
+    const meter = async (work: () => Promise<void>) => {
+      await untilQuiet();
+      return (await spentOn(work)).All;
+    };
     await chat.open();
     await chat.ask('Hello');
     await expect(clawOf({ page }).button).toHaveCount(withScript ? 1 : 0);
@@ -50,7 +39,7 @@ test('page script: typing and streaming', async ({ openWebui, model }) => {
       return { [`typing ${name}`]: typing, [`streaming ${name}`]: streaming };
     };
   }
-  const samples = await interleave(rounds(7), [await contender('with', true), await contender('without', false)]);
+  const samples = await interleave(rounds(11), [await contender('with', true), await contender('without', false)]);
   const rows = ['typing', 'streaming'].map((what) => ({
     what,
     samples: { 'With the script': samples[`${what} with`], Without: samples[`${what} without`] },

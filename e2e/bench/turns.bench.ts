@@ -4,6 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import { barChart } from './chart.ts';
 import { devices, type Tab } from './devices.ts';
 import { type ChatTab, type Contender, type Exchange, interleave, test, uniqueWord, untilQuiet } from './fixtures.ts';
+import { Ledger } from './ledger.ts';
 import { MODELS } from './peers/install.ts';
 import { type Row, report, resultsDir, rounds } from './results.ts';
 import { CHAT_MEGABYTES, createChat } from './sample-chats.ts';
@@ -12,12 +13,9 @@ import { lookOutFor, timeInput } from './stopwatch.ts';
 const REPLY = '#response-content-container';
 const FINISH = 'finish ';
 
-async function timeFirstText(tab: Tab, input: string, reply: string, { prompt, first }: Exchange): Promise<number> {
-  await tab.page.locator(input).fill(prompt);
-  await untilQuiet();
-  const press = () => tab.page.keyboard.press('Enter');
-  return tab.atDeviceSpeed(() => timeInput(tab.page, 'keydown', press, { selector: reply, text: first }));
-}
+type Parts = { input: string; reply: string };
+const IN_A_CHAT: Parts = { input: '#chat-input', reply: REPLY };
+const IN_CONTROL_UI: Parts = { input: 'textarea[aria-label="Chat composer"]', reply: '.chat-text' };
 
 /** From the frame with the last text to the one in which the reply has its toolbar and its usage line. */
 async function timeFinish(page: Page, { last, finish }: Exchange, usage: string): Promise<number> {
@@ -47,9 +45,11 @@ const IN_OPEN_WEBUI = [
 const WITH_STATUSES = { name: 'Pipe with five statuses', model: MODELS.statuses, usage: 'Usage 4' };
 
 const firstTexts: Row[] = [];
+const shares: Row[] = [];
 
 test.afterAll(() => {
   report('Enter to first text', firstTexts);
+  report('Processor time until the first text', shares);
   const chart = barChart('Enter to first text, median in ms', firstTexts, ['Claw', 'Floor', '/v1', 'Control UI']);
   writeFileSync(join(resultsDir, 'first-text.svg'), chart);
 });
@@ -57,8 +57,18 @@ test.afterAll(() => {
 for (const device of devices) {
   for (const megabytes of [undefined, ...CHAT_MEGABYTES]) {
     const size = megabytes === undefined ? 'first message' : `${megabytes} MB`;
-    test(`turns: ${device.name}, ${size}`, async ({ openWebui, controlUi, wire, exchange }) => {
+    test(`turns: ${device.name}, ${size}`, async ({ openWebui, controlUi, wire, exchange, stack, browser }) => {
+      const what = `${device.name}, ${size}`;
+      const ledger = new Ledger(stack, await browser.newBrowserCDPSession());
       const timesFinish = megabytes === 14 && device.name === 'desktop';
+
+      async function timeFirstText(name: string, tab: Tab, { input, reply }: Parts, { prompt, first }: Exchange) {
+        await tab.page.locator(input).fill(prompt);
+        await untilQuiet();
+        const press = () => tab.page.keyboard.press('Enter');
+        const time = () => timeInput(tab.page, 'keydown', press, { selector: reply, text: first });
+        return tab.atDeviceSpeed(() => ledger.time(`${what}, ${name}`, time));
+      }
 
       async function inOpenWebui({ name, model, usage }: (typeof IN_OPEN_WEBUI)[number]): Promise<Contender> {
         const tab = await openWebui(device);
@@ -66,7 +76,7 @@ for (const device of devices) {
         await tab.chat.open({ model, id });
         return async () => {
           const said = await exchange();
-          const firstText = await timeFirstText(tab, '#chat-input', REPLY, said);
+          const firstText = await timeFirstText(name, tab, IN_A_CHAT, said);
           const finish = timesFinish && usage !== undefined && (await timeFinish(tab.page, said, usage));
           await said.finish();
           await tab.chat.waitUntilDone();
@@ -79,7 +89,7 @@ for (const device of devices) {
         const tab = await controlUi(device);
         return async () => {
           const said = await exchange();
-          const firstText = await timeFirstText(tab, 'textarea[aria-label="Chat composer"]', '.chat-text', said);
+          const firstText = await timeFirstText('Control UI', tab, IN_CONTROL_UI, said);
           await said.finish();
           await tab.page.getByText(said.last).first().waitFor();
           if (megabytes === undefined) await tab.newSession();
@@ -101,12 +111,12 @@ for (const device of devices) {
       for (const entry of [...IN_OPEN_WEBUI, ...(timesFinish ? [WITH_STATUSES] : [])])
         contenders.push(await inOpenWebui(entry));
       if (!megabytes) contenders.push(await inControlUi());
-      const samples = Object.entries(await interleave(rounds(megabytes ? 5 : 7), contenders));
+      const samples = Object.entries(await interleave(rounds(megabytes ? 5 : 11), contenders));
 
-      const what = `${device.name}, ${size}`;
       const { Claw, ...peers } = Object.fromEntries(samples.filter(([name]) => !name.startsWith(FINISH)));
       const Floor = peers['Instant Pipe'].map((time, round) => time + peers.Gateway[round]);
       firstTexts.push({ what, samples: { Claw, Floor, ...peers } });
+      shares.push(...ledger.rows);
       const finishes = samples
         .filter(([name]) => name.startsWith(FINISH))
         .map(([name, times]) => [name.slice(FINISH.length), times]);

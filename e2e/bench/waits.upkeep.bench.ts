@@ -17,6 +17,8 @@ import { isDone, says } from './waits/tab-events.ts';
 
 /** The Gateway loads no more from one folder. */
 const MOST_SKILLS = 200;
+/** Preparing 5,000 takes longer than all the other waits together, so that is on request. */
+const CHATS_TO_CATCH_UP = (process.env.CLAW_BENCH_CATCH_UP ?? '50,500').split(',').map(Number);
 const OFTEN = { intervals: [100] };
 
 test.afterEach(({ stack }) => stack.command('serve', root));
@@ -132,7 +134,7 @@ async function importChats(owui: OwuiHandle, count: number): Promise<string[]> {
 
 // Last, because it leaves its chats and sessions on the stack.
 test('catching up', async ({ ledger, owui, gateway, stack, tab, draft }) => {
-  for (const count of [50, 500]) {
+  for (const count of CHATS_TO_CATCH_UP) {
     await stack.stop('server');
     const chatIds = await importChats(owui, count);
     storeChats(stack, owui.account.id, chatIds);

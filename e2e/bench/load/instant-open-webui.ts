@@ -35,7 +35,7 @@ export class InstantOpenWebui extends EventEmitter {
       return { id, name: '', is_active: true, meta: {} };
     },
     '/claw/host/hello': () => this.#hello,
-    '/claw/host/missing_internals': () => [],
+
     '/claw/host/owners': ({ chat_ids }) => Object.fromEntries(chat_ids.map((id) => [id, OWNER.id])),
     '/claw/host/settle': () => ({ done: true, cut: false }),
     '/claw/host/annotate': ({ message_id }) => this.emit(message_id),

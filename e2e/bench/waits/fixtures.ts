@@ -2,8 +2,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import type { Step } from '../../stack/model/script.ts';
 import type { ApiChat } from '../../support/api-chat.ts';
 import { test as base } from '../../support/index.ts';
+import { Ledger } from '../ledger.ts';
 import { report, rounds } from '../results.ts';
-import { Ledger } from './ledger.ts';
 import { says, type TabEvent, tabEvents } from './tab-events.ts';
 
 type UserMessage = { id: string; content: string };
