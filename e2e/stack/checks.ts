@@ -43,8 +43,8 @@ function readReport<Report>(file: string): Report | undefined {
 async function unitTests(): Promise<Tally> {
   const file = 'test-results/unit.json';
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${file}`];
-  // The default of five seconds is within reach of a property test on a slow, busy machine.
-  const code = await exitCodeOf(bin('vitest'), 'run', '--testTimeout=30000', ...reporters);
+
+  const code = await exitCodeOf(bin('vitest'), 'run', ...reporters);
   const report = readReport<UnitReport>(file);
   return tally(code, report && { passed: report.numPassedTests, failed: report.numFailedTests });
 }

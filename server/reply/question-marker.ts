@@ -1,11 +1,12 @@
 import { parseJson } from './json.ts';
 import { distinct, type Option, openQuestion, type Question, questionsIn } from './questions.ts';
+import { FENCE } from './shown-text.ts';
 
 /** `secret`: it asks for something that must not be typed into a chat. */
 export type Marked = Readonly<{ before: string; questions: readonly Question[]; secret: boolean }>;
 
 const MARKERS = ['OpenClaw needs input:', 'Codex needs input:'];
-const FENCE = /^\s*(`{3,}|~{3,})/;
+
 const NUMBERED = /^\s*\d{1,2}[.)]\s+(\S.*)$/s;
 const LONGEST_HEADER = 80;
 

@@ -9,7 +9,7 @@ const HIDDEN_WORDS = [...SENTINELS, 'MEDIA:'];
 
 const SENTINEL = SENTINELS.join('|');
 const ANY_MARKER = new RegExp(`${SENTINEL}|untrusted metadata|MEDIA:|<<<BEGIN_|\\[\\[ ?(?:reply_to|audio_as)`);
-const FENCE = /^\s*(`{3,}|~{3,})/;
+export const FENCE = /^\s*(`{3,}|~{3,})/;
 /** Inline code comes first, so that whatever is inside it is passed over. */
 const CODE_OR_HIDDEN = new RegExp(
   [

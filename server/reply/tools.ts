@@ -16,6 +16,16 @@ export function rankOfResult(tool: ToolPart): number {
   return tool.result?.unread ? 2 : 3;
 }
 
+/** Gives a function that picks the calls whose state it has not been given before. A change leaves most parts the same. */
+export function changedTools(): (parts: readonly Part[]) => ToolPart[] {
+  const seen = new WeakSet<Part>();
+  return (parts) => {
+    const changed = parts.filter((part): part is ToolPart => isTool(part) && !seen.has(part));
+    for (const tool of changed) seen.add(tool);
+    return changed;
+  };
+}
+
 export function cut(text: string, most: number): string {
   // The copy lets go of a huge original, which a slice would keep in memory.
   return text.length <= most ? text : `${structuredClone(text.slice(0, most - 1)).replace(/[\uD800-\uDBFF]$/, '')}…`;

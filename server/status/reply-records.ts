@@ -2,7 +2,7 @@ import { inProcessAgentOf } from '../reply/agents.ts';
 import { cardOf, SPAWN_TOOL, spawnOf } from '../reply/card.ts';
 import { textField } from '../reply/json.ts';
 import type { Reply, ToolPart } from '../reply/reply.ts';
-import { cut, isTool } from '../reply/tools.ts';
+import { changedTools, cut, isTool } from '../reply/tools.ts';
 import { recordTask, updateChild } from './child-index.ts';
 import type { Records } from './records.ts';
 import type { ReplyChange } from './sources.ts';
@@ -11,14 +11,12 @@ const MOST_COMMAND_CHARACTERS = 4000;
 const MOST_TITLE_CHARACTERS = 100;
 const BACKGROUND_PROCESS = /\(session ([\w-]+)/;
 
-/** Records what replies tell about a chat. A change of a reply leaves most parts the same, and those are skipped. */
+/** Records what replies tell about a chat.  */
 export function replyRecorder(records: Records): (change: ReplyChange) => void {
-  const seen = new WeakSet<ToolPart>();
+  const changedAmong = changedTools();
   return (change) => {
     const { chatId, reply } = change;
-    for (const part of reply.parts) {
-      if (!isTool(part) || seen.has(part)) continue;
-      seen.add(part);
+    for (const part of changedAmong(reply.parts)) {
       if (part.name === SPAWN_TOOL) recordSpawn(records, change, part);
       else if (part.name === 'exec') recordCommand(records, chatId, part);
       else recordAgent(records, change, part);

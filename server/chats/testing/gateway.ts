@@ -110,7 +110,7 @@ export class ModelGateway {
           inFlightRun: active && { runId: active.id, text: active.words.slice(0, active.said).join(' '), events: [] },
         };
       }
-      
+
       case 'sessions.rewind':
         if (session?.active) throw refusal('Rewind is unavailable while the agent is working.');
         return session?.rows.splice(
