@@ -23,6 +23,11 @@ const ENDINGS = {
   missing: '(no result -- the run ended first)',
   interrupted: '(interrupted -- the reply continues when the run resumes)',
 };
+/** By the Gateway's reason for refusing a command. Its other reasons are shown in its own words. */
+const DENIALS = new Map([
+  ['user-denied', 'Not run: it was denied.'],
+  ['approval-timeout', 'Not run: nobody approved it in time.'],
+]);
 
 export function cardOf(tool: ToolPart): Card {
   const card = tool.name === SPAWN_TOOL ? spawnCard(tool) : plainCard(tool);
@@ -35,7 +40,7 @@ export function cardOf(tool: ToolPart): Card {
   return {
     ...card,
     name: `${card.name} ❌`,
-    output: cut(`❌ tool call failed\n${card.output}`, MOST_RESULT_CHARACTERS),
+    output: denialOf(tool) ?? cut(`❌ tool call failed\n${card.output}`, MOST_RESULT_CHARACTERS),
   };
 }
 
@@ -58,6 +63,12 @@ export function spawnOf(tool: ToolPart): { name: string; task: string; childSess
     childSessionKey: started ? textField(result, 'childSessionKey') : undefined,
     refusal: tool.result && !started ? (textField(result, 'error') ?? tool.result.text) : undefined,
   };
+}
+
+function denialOf({ args, result }: ToolPart): string | undefined {
+  const [, reason = '', command] = /^Exec denied \([^,)]*id=[\w-]+, ([\w-]+)\): (.*)$/s.exec(result?.text ?? '') ?? [];
+  // A command that ran can print the same words.
+  return command?.trim() === textField(args, 'command')?.trim() ? DENIALS.get(reason) : undefined;
 }
 
 function plainCard({ name, args, progress, result }: ToolPart): Card {
