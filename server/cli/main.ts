@@ -32,7 +32,13 @@ function setup(): Setup {
 program
   .command('start', { isDefault: true })
   .description('Serve Open WebUI and the Gateway, installing the two functions if needed (the default)')
-  .action(() => start(setup()));
+  // As the default, it is also given a mistyped command.
+  .allowExcessArguments()
+  .action((_options, { args: [unknown] }: Command) => {
+    if (unknown === undefined) return start(setup());
+    const names = program.commands.map((command) => command.name());
+    throw new Error(`There is no command "${unknown}". The commands are: ${names.join(', ')}.`);
+  });
 program
   .command('doctor')
   .description('Check each link, and name the remedy for each fault')

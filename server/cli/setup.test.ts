@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -54,6 +57,24 @@ test('addresses are remembered only once they have worked, and a given one wins'
   first.rememberAddresses();
   expect(await setup().owuiBaseUrl()).toBe('http://chat');
   expect([setup().serverUrl, setup({ PORT: 2 }).serverUrl]).toEqual(['http://127.0.0.1:1', 'http://127.0.0.1:2']);
+});
+
+async function siteThatAnswers(body: string) {
+  const server = createServer((_request, response) => response.end(body)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return Object.assign(server, { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
+}
+
+test('a typed address with no Open WebUI is asked for again, and kept if it is given twice', async () => {
+  await using other = await siteThatAnswers('<html>');
+  await using owui = await siteThatAnswers(JSON.stringify({ version: '0.12.4', features: { auth: true } }));
+  for (const second of [owui.url, other.url]) {
+    const ask = vi.fn().mockResolvedValueOnce(other.url).mockResolvedValueOnce(second);
+    const made = setup();
+    Object.assign(made.terminal, { canAsk: true, ask });
+    expect(await made.owuiBaseUrl()).toBe(second);
+    expect(ask.mock.calls[1]).toMatchObject([{ message: expect.stringContaining('not found'), suggestion: other.url }]);
+  }
 });
 
 test('a log line holds no secret and no control character', async () => {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { homedir, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { reasonOf } from '../log.ts';
+import { AdminApi } from '../openwebui/admin-api.ts';
 import { DEFAULT_GATEWAY_PORT, DEFAULT_PORT, localAddress, withoutBrackets } from '../settings/addresses.ts';
 import { type Env, expandHome, findLocalGateway } from '../settings/openclaw-config.ts';
 import { DEFAULT_HOST, type GivenSettings, readStartupSettings } from '../settings/startup.ts';
@@ -80,11 +81,7 @@ export class Setup {
   }
 
   async owuiBaseUrl(): Promise<string> {
-    this.#addresses.OWUI_BASE_URL ??= await this.ask(
-      'OWUI_BASE_URL',
-      { message: "Open WebUI's address (in Docker, usually localhost:3000)", suggestion: 'http://localhost:8080' },
-      "Set OWUI_BASE_URL to Open WebUI's address, and for a first start OWUI_API_KEY to an admin's API key or login token",
-    );
+    this.#addresses.OWUI_BASE_URL ??= await this.#askForOwui();
     return this.#addresses.OWUI_BASE_URL;
   }
 
@@ -135,6 +132,20 @@ export class Setup {
       return value;
     }
     return read(await this.terminal.ask({ ...question, check: read }));
+  }
+
+  /** Asks again after a wrong address, which a start would otherwise wait on for ever. */
+  async #askForOwui(): Promise<string> {
+    const remedy =
+      "Set OWUI_BASE_URL to Open WebUI's address, and for a first start OWUI_API_KEY to an admin's API key or login token";
+    let message = "Open WebUI's address (in Docker, usually localhost:3000)";
+    let tried: string | undefined;
+    for (;;) {
+      const url = await this.ask('OWUI_BASE_URL', { message, suggestion: tried ?? 'http://localhost:8080' }, remedy);
+      if (url === tried || (await new AdminApi(url).about().catch(() => undefined))) return url;
+      message = `Open WebUI was not found at ${url}. Give another address, or press Enter to keep it`;
+      tried = url;
+    }
   }
 
   /** The local token never goes to another machine than its config names. */

@@ -83,5 +83,6 @@ export async function start(setup: Setup): Promise<void> {
   log.info(`Connected to Open WebUI at ${owuiBaseUrl}, both ways.`);
   const { link } = server.app;
   while (!link.state.up) await once(link, 'state');
-  terminal.print(`Ready. Open ${owuiBaseUrl} and pick an OpenClaw model.`);
+  terminal.print(`Ready. Open or reload ${owuiBaseUrl} and pick an OpenClaw model.`);
+  if (terminal.canAsk) terminal.print('The agent answers there for as long as this runs. Ctrl-C stops it.');
 }
