@@ -28,14 +28,6 @@ export function ApprovalForm({ prompt, busy, respond }: FormProps<'approval'>): 
         {warnings.map((warning) => (
           <p class="problem">{warning}</p>
         ))}
-        <dl>
-          {facts.map(([name, value]) => (
-            <>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </>
-          ))}
-        </dl>
         {subject && (
           <pre dir="ltr">
             {lines.map((line, index) => (
@@ -46,6 +38,14 @@ export function ApprovalForm({ prompt, busy, respond }: FormProps<'approval'>): 
             ))}
           </pre>
         )}
+        <dl>
+          {facts.map(([name, value]) => (
+            <>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </>
+          ))}
+        </dl>
       </section>
       <footer>
         {decisions.map((decision) => (

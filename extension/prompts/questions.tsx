@@ -1,5 +1,6 @@
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Question } from '../../server/routes/live-messages.ts';
 import { AnswerForm } from './answer-form.tsx';
 import type { FormProps } from './card.tsx';
@@ -8,6 +9,11 @@ type Draft = { chosen: string[]; typed: string };
 type FieldProps = { question: Question; name: string; draft: Draft; change(draft: Draft): void };
 
 const BLANK: Draft = { chosen: [], typed: '' };
+
+/** Outlasts its card, so that you can look something up in another chat. */
+const begun = signal<{ id: string; drafts: Draft[] } | undefined>();
+
+const answerOf = ({ chosen, typed }: Draft): string[] => (typed.trim() ? [...chosen, typed.trim()] : chosen);
 
 export function QuestionText({ question: { header, text, url } }: { question: Question }): VNode {
   return (
@@ -29,12 +35,16 @@ function Field({ question, name, draft, change }: FieldProps): VNode {
   const { options, multiple, free } = question;
   const { chosen, typed } = draft;
   const own = options.length > 0 ? 'Another answer' : 'Your answer';
+  const box = useRef<HTMLFieldSetElement>(null);
+  const missing = answerOf(draft).length === 0 ? 'This question has no answer yet.' : '';
+  // A press on Answer then leads here, which on a phone is often out of view.
+  useLayoutEffect(() => box.current?.querySelector('input')?.setCustomValidity(missing), [missing]);
   function choose(label: string): void {
     if (!multiple) change({ chosen: [label], typed: '' });
     else change({ typed, chosen: chosen.includes(label) ? chosen.filter((one) => one !== label) : [...chosen, label] });
   }
   return (
-    <fieldset>
+    <fieldset ref={box}>
       <legend>
         <QuestionText question={question} />
       </legend>
@@ -65,9 +75,9 @@ function Field({ question, name, draft, change }: FieldProps): VNode {
   );
 }
 
-export function QuestionForm({ prompt: { questions }, ...props }: FormProps<'question' | 'marked'>): VNode {
-  const [drafts, setDrafts] = useState(questions.map(() => BLANK));
-  const answers = drafts.map(({ chosen, typed }) => (typed.trim() ? [...chosen, typed.trim()] : chosen));
+export function QuestionForm({ prompt: { id, questions }, ...props }: FormProps<'question' | 'marked'>): VNode {
+  const drafts = begun.value?.id === id ? begun.value.drafts : questions.map(() => BLANK);
+  const answers = drafts.map(answerOf);
   return (
     <AnswerForm {...props} label="Answer" answers={answers.every((values) => values.length > 0) ? answers : undefined}>
       {questions.map((question, index) => (
@@ -75,7 +85,9 @@ export function QuestionForm({ prompt: { questions }, ...props }: FormProps<'que
           question={question}
           name={`question-${index}`}
           draft={drafts[index] ?? BLANK}
-          change={(draft) => setDrafts((before) => before.with(index, draft))}
+          change={(draft) => {
+            begun.value = { id, drafts: drafts.with(index, draft) };
+          }}
         />
       ))}
     </AnswerForm>
