@@ -23,7 +23,8 @@ END {
   for (bar = 1; bar <= shown; bar++) {
     y = bar * 36 + 28; sum = total[order[bar]]; width = sum > 0 ? sum / most * 210 : 0
     printf "<rect x=\"120\" y=\"%d\" width=\"%d\" height=\"24\" fill=\"#d9432f\"/>\n", y - 18, width
-    label(12, y, order[bar]); label(width + 128, y, sum)
+    name = order[bar]; if (length(name) > 12) { name = substr(name, 1, 11); sub(/[^ -~]+$/, "", name); name = name "…" }
+    label(12, y, name); label(width + 128, y, sum)
   }
   print "</svg>"
 }
