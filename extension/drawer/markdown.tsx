@@ -36,9 +36,6 @@ function fragmentOf(text: string): DocumentFragment {
   return fragment;
 }
 
-// The first call sets both libraries up, which is better done while the dialog is open than after a tap.
-fragmentOf('A *first* `text`.');
-
 export function Markdown({ text }: { text: string }): VNode {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => box.current?.replaceChildren(fragmentOf(text)), [text]);

@@ -11,7 +11,10 @@ async function loadServersBuild(): Promise<void> {
   if (build !== BUILD) await import(/* @vite-ignore */ `/claw/${build}/page.js`);
 }
 
-/** An upgraded server has none of this script's chunks, and may send other views. So its script takes over. */
+/**
+ * An upgraded server has none of this script's chunks, and may send other views. So its script takes over.
+ * The first connection counts too: a cache may have kept this copy, or the tab waited on the sign-in page.
+ */
 export function followUpgrades(signal: AbortSignal): void {
   const stop = effect(() => {
     if (connection.value === 'open') loadServersBuild().catch(report);
