@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useView } from '../live/use-view.ts';
-import { Trouble } from '../status/section.tsx';
 import { Icon } from '../ui/icon.tsx';
 import type { Layer } from '../ui/layers.ts';
 import { agentLook } from '../ui/row.tsx';
@@ -24,18 +23,15 @@ function AgentDrawer({ chatId, depth, callId, name }: Place & { callId: string; 
           {agentLook(agent).status}
         </p>
       )}
-      <Scroller beginning={callId} busy={watched.loading}>
-        {agent ? (
+      <Scroller beginning={callId} watched={watched}>
+        {agent && (
           <ol>
             <li class="step-prompt">
               <p dir="auto">{agent.task}</p>
             </li>
             <li>{agent.result && <Markdown text={agent.result} />}</li>
           </ol>
-        ) : (
-          !watched.problem && <p class="muted">{watched.refusal ?? 'Loading…'}</p>
         )}
-        <Trouble watched={watched} />
       </Scroller>
     </Sheet>
   );

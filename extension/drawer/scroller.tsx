@@ -1,17 +1,20 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Watched } from '../live/use-view.ts';
+import { Trouble } from '../status/section.tsx';
 
 const NEAR_END_PIXELS = 24;
 
 type Props = {
   /** Changes when steps are put in front of those on screen. */
   beginning: unknown;
-  busy: boolean;
+  watched: Watched<unknown>;
+  /** Nothing until there is a run to show. */
   children: ComponentChildren;
 };
 
 /** Follows the end of a run, unless the user has scrolled up to read. */
-export function Scroller({ beginning, busy, children }: Props): VNode {
+export function Scroller({ beginning, watched, children }: Props): VNode {
   const box = useRef<HTMLElement>(null);
   const shown = useRef(beginning);
   // Measured while the old steps are still on screen: a scroll event would tell of the user's move a frame late.
@@ -29,8 +32,9 @@ export function Scroller({ beginning, busy, children }: Props): VNode {
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
-    <section class="body run" ref={box} aria-label="Steps" aria-busy={busy} tabIndex={0}>
-      {children}
+    <section class="body run" ref={box} aria-label="Steps" aria-busy={watched.loading} tabIndex={0}>
+      {children || (!watched.problem && <p class="muted">{watched.refusal ?? 'Loading…'}</p>)}
+      <Trouble watched={watched} />
     </section>
   );
 }

@@ -3,8 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { RunHead, RunView } from '../../server/routes/live-messages.ts';
 import { page } from '../live/state.ts';
 import { useView } from '../live/use-view.ts';
-import { Trouble } from '../status/section.tsx';
-import { Actions } from '../ui/actions.tsx';
+import { Actions, stopOffer } from '../ui/actions.tsx';
 import { Elapsed } from '../ui/elapsed.tsx';
 import { whole } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -23,7 +22,6 @@ function join(before: RunView | undefined, change: RunView): RunView {
 function Head({ chatId, head }: { chatId: string; head: RunHead }): VNode {
   const { key, name, state, model, parent, task } = head;
   const running = state === 'running';
-  const stop = { label: 'Stop', action: { name: 'stop-subagent', chatId, key }, question: 'Stop it now?' } as const;
   const toOrigin = (): void => (parent ? openLayer({ kind: 'subagent', ...parent }) : keepLayers(0));
   return (
     <div class="head">
@@ -32,7 +30,7 @@ function Head({ chatId, head }: { chatId: string; head: RunHead }): VNode {
         <span>
           {LOOKS[state].status} <Elapsed {...head} running={running} />
         </span>
-        <Actions subject={name} offers={running ? [stop] : []} />
+        <Actions subject={name} offers={running ? [stopOffer({ name: 'stop-subagent', chatId, key })] : []} />
       </div>
       <p class="muted">
         {model && <bdi>{model} · </bdi>}
@@ -103,10 +101,8 @@ export function SubagentDrawer({ chatId, sessionKey: key, name, depth }: Props):
   return (
     <Sheet title={head?.name ?? name} depth={depth} tools={<ControlUiLink url={head?.controlUiUrl} />} wide>
       {head && <Head chatId={chatId} head={head} />}
-      <Scroller beginning={head?.leftOut} busy={watched.loading}>
+      <Scroller beginning={head?.leftOut} watched={watched}>
         {run && <Run run={run} onEarlier={() => watched.loading || setEarlier(earlier + 1)} />}
-        {!run && !watched.problem && <p class="muted">{watched.refusal ?? 'Loading…'}</p>}
-        <Trouble watched={watched} />
       </Scroller>
       {head && !head.removed && page.value?.owner && (
         <MessageBox chatId={chatId} sessionKey={key} running={head.state === 'running'} />

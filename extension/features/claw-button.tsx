@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
 import { chipsRow } from '../host/anchors.ts';
 import { pickedModel } from '../host/models.ts';
-import { mount } from '../host/mount.tsx';
+import { mount, styleSheet } from '../host/mount.tsx';
 import { observe } from '../host/observe.ts';
 import { chat, page, prompts, promptsElsewhere, promptsHere } from '../live/state.ts';
 import { percent, whole } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { openLayer } from '../ui/layers.ts';
 import { shareUsed, toneOf } from '../ui/meter.tsx';
+import css from './claw-button.css?inline';
+
+const sheet = styleSheet(css);
 
 function ClawButton(): VNode | null {
   if (!pickedModel.value || page.value?.composerButton === false) return null;
@@ -55,6 +58,6 @@ export function clawButton(signal: AbortSignal): void {
   observe(
     () => [chipsRow()],
     signal,
-    (row, mounted) => row.append(mount(<ClawButton />, mounted)),
+    (row, mounted) => row.append(mount(<ClawButton />, mounted, sheet)),
   );
 }

@@ -1,8 +1,11 @@
 import type { VNode } from 'preact';
 import { composer } from '../host/anchors.ts';
-import { mount } from '../host/mount.tsx';
+import { mount, styleSheet } from '../host/mount.tsx';
 import { observe, onPageChange } from '../host/observe.ts';
 import { chat } from '../live/state.ts';
+import css from './take-control.css?inline';
+
+const sheet = styleSheet(css);
 
 function TakeControlBar(): VNode | null {
   const url = chat.value?.takeControlUrl;
@@ -21,7 +24,7 @@ export function takeControl(signal: AbortSignal): void {
   observe(
     () => [composer()],
     signal,
-    (box, mounted) => box.before(mount(<TakeControlBar />, mounted)),
+    (box, mounted) => box.before(mount(<TakeControlBar />, mounted, sheet)),
   );
   // The title marks the link for page.css, which knows this wording too. It is also its tooltip.
   onPageChange(signal, () => {

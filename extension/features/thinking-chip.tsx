@@ -4,12 +4,15 @@ import { chipsRow } from '../host/anchors.ts';
 import { tapRequests } from '../host/fetch.ts';
 import { report } from '../host/guarded.ts';
 import { ourModel, pickedModel } from '../host/models.ts';
-import { mount } from '../host/mount.tsx';
+import { mount, styleSheet } from '../host/mount.tsx';
 import { observe } from '../host/observe.ts';
 import { chatId } from '../host/page-state.ts';
 import { act, connection } from '../live/socket.ts';
 import { chat, page } from '../live/state.ts';
 import { Icon } from '../ui/icon.tsx';
+import css from './thinking-chip.css?inline';
+
+const sheet = styleSheet(css);
 
 const DEFAULT = 'default';
 const NEW_CHAT = '';
@@ -51,7 +54,7 @@ export function thinkingChip(signal: AbortSignal): void {
   observe(
     () => [chipsRow()],
     signal,
-    (row, mounted) => row.append(mount(<ThinkingChip />, mounted)),
+    (row, mounted) => row.append(mount(<ThinkingChip />, mounted, sheet)),
   );
 
   let sentFromNewChat: string | undefined;

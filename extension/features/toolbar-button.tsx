@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import { copyButtons, messageOf } from '../host/anchors.ts';
 import { isOurReply } from '../host/models.ts';
-import { mount } from '../host/mount.tsx';
+import { mount, styleSheet } from '../host/mount.tsx';
 import { observe } from '../host/observe.ts';
 import { Icon } from '../ui/icon.tsx';
 import { openLayer } from '../ui/layers.ts';
+import css from './toolbar-button.css?inline';
+
+const sheet = styleSheet(css);
 
 function ToolbarButton(): VNode {
   return (
@@ -25,6 +28,6 @@ export function toolbarButton(signal: AbortSignal): void {
   observe(
     () => copyButtons().filter((button) => isOurReply(messageOf(button))),
     signal,
-    (copyButton, mounted) => copyButton.parentElement?.after(mount(<ToolbarButton />, mounted)),
+    (copyButton, mounted) => copyButton.parentElement?.after(mount(<ToolbarButton />, mounted, sheet)),
   );
 }

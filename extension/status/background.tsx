@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Action, Automation, BackgroundItem, JobView } from '../../server/routes/live-messages.ts';
 import { useView } from '../live/use-view.ts';
-import { Actions } from '../ui/actions.tsx';
+import { Actions, stopOffer } from '../ui/actions.tsx';
 import { Elapsed } from '../ui/elapsed.tsx';
 import { moment, whole } from '../ui/format.ts';
 import { AgentRow, LOOKS, type Look, Row } from '../ui/row.tsx';
@@ -12,7 +12,6 @@ function JobRow({ chatId, job }: { chatId: string; job: JobView }): VNode {
   const [expanded, setExpanded] = useState(false);
   const { id: jobId, name, state, subject, step, ending, lastLine } = job;
   const running = state === 'running';
-  const stop = { label: 'Stop', action: { name: 'stop-job', chatId, jobId }, question: 'Stop it now?' } as const;
   return (
     <Row
       {...LOOKS[state]}
@@ -24,7 +23,7 @@ function JobRow({ chatId, job }: { chatId: string; job: JobView }): VNode {
       onPress={() => setExpanded(!expanded)}
     >
       {expanded && <pre>{subject}</pre>}
-      <Actions subject={name} offers={job.stoppable ? [stop] : []} />
+      <Actions subject={name} offers={job.stoppable ? [stopOffer({ name: 'stop-job', chatId, jobId })] : []} />
     </Row>
   );
 }

@@ -7,6 +7,8 @@ import { page } from '../live/state.ts';
 /** With `question`, it cannot be undone and is asked about first. */
 export type Offer = { label: string; action: Action; question?: string };
 
+export const stopOffer = (action: Action): Offer => ({ label: 'Stop', action, question: 'Stop it now?' });
+
 export function useAction(): { run(action: Action): Promise<boolean>; busy: boolean; problem: string | undefined } {
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();
