@@ -32,6 +32,8 @@ function fragmentOf(text: string): DocumentFragment {
   const fragment = DOMPurify.sanitize(html, { ...ALLOWED, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
   for (const link of fragment.querySelectorAll('a'))
     Object.assign(link, { target: '_blank', rel: 'noopener noreferrer' });
+  // A wide one scrolls, so the keyboard has to reach it.
+  for (const table of fragment.querySelectorAll('table')) table.tabIndex = 0;
   for (const block of fragment.children) block.setAttribute('dir', 'auto');
   return fragment;
 }

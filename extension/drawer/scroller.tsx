@@ -13,22 +13,38 @@ type Props = {
   children: ComponentChildren;
 };
 
+const endOf = ({ scrollHeight, clientHeight }: Element): number => scrollHeight - clientHeight;
+
 /** Follows the end of a run, unless the user has scrolled up to read. */
 export function Scroller({ beginning, watched, children }: Props): VNode {
   const box = useRef<HTMLElement>(null);
   const shown = useRef(beginning);
+  const lastEnd = useRef(0);
   // Measured while the old steps are still on screen: a scroll event would tell of the user's move a frame late.
   const before = box.current;
-  const fromEnd = before ? before.scrollHeight - before.scrollTop - before.clientHeight : 0;
+  const fromEnd = before ? endOf(before) - before.scrollTop : 0;
 
   useLayoutEffect(() => {
     const element = box.current;
-    const following = fromEnd < NEAR_END_PIXELS;
-    if (element && (following || shown.current !== beginning)) {
-      element.scrollTop = element.scrollHeight - element.clientHeight - (following ? 0 : fromEnd);
-    }
+    if (!element) return;
+    lastEnd.current = endOf(element);
+    if (fromEnd < NEAR_END_PIXELS) element.scrollTop = lastEnd.current;
+    else if (shown.current !== beginning) element.scrollTop = lastEnd.current - fromEnd;
     shown.current = beginning;
   });
+
+  // A phone's keyboard, a rotation and a taller header each move the end, which must not pass for scrolling up.
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element) return undefined;
+    const observer = new ResizeObserver(() => {
+      const following = lastEnd.current - element.scrollTop < NEAR_END_PIXELS;
+      lastEnd.current = endOf(element);
+      if (following) element.scrollTop = lastEnd.current;
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.

@@ -12,7 +12,9 @@ export function Task({ task }: { task: string }): VNode {
     if (!element || whole) return undefined;
     element.scrollTop = 0;
     // Its size is known only once the dialog around it is showing, and changes with the window's.
-    const observer = new ResizeObserver(() => setCut(element.scrollHeight > element.clientHeight + 1));
+    const measure = (): void => setCut(element.scrollHeight > element.clientHeight + 1);
+    // The button resizes the steps below, and a browser reports an error if an observer's own callback does that.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
     observer.observe(element);
     return () => observer.disconnect();
   }, [task, whole]);
