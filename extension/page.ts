@@ -25,8 +25,9 @@ const features: ((signal: AbortSignal) => void)[] = [
   followUpgrades,
   stopIntent,
   autoSend,
-  thinkingChip,
+  // Before the thinking chip, because a phone cuts off the end of their row.
   clawButton,
+  thinkingChip,
   toolbarButton,
   takeControl,
   promptCards,
