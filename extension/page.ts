@@ -17,7 +17,6 @@ import { followServer } from './live/state.ts';
 import { followUpgrades } from './live/upgrades.ts';
 
 const features: ((signal: AbortSignal) => void)[] = [
-  wrapFetch,
   addPageStyles,
   followPage,
   followModels,
@@ -36,9 +35,17 @@ const features: ((signal: AbortSignal) => void)[] = [
   sheets,
 ];
 
-// Another copy of this script takes over from this one.
 const REPLACED = 'claw-webui:replaced';
-const running = new AbortController();
-dispatchEvent(new Event(REPLACED));
-addEventListener(REPLACED, () => running.abort(), { once: true });
-for (const feature of features) guarded(feature)(running.signal);
+
+/** Takes over from any other copy of this script, until another takes over from this one. */
+function start(): void {
+  const running = new AbortController();
+  dispatchEvent(new Event(REPLACED));
+  addEventListener(REPLACED, () => running.abort(), { once: true });
+  for (const feature of features) guarded(feature)(running.signal);
+}
+
+guarded(wrapFetch)();
+start();
+// Sent by `followUpgrades`.
+addEventListener(import.meta.url, start);

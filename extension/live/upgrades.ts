@@ -7,8 +7,12 @@ const BUILD = '__CLAW_BUILD__';
 
 async function loadServersBuild(): Promise<void> {
   const build: unknown = await (await fetch('/claw/build')).json();
+  if (build === BUILD) return;
   // In a folder of its own, because its chunks import "./page.js", and must not get this copy.
-  if (build !== BUILD) await import(/* @vite-ignore */ `/claw/${build}/page.js`);
+  const address = `${location.origin}/claw/${build}/page.js`;
+  // After a rollback the tab may have that copy already, and a module runs only once.
+  dispatchEvent(new Event(address));
+  await import(/* @vite-ignore */ address);
 }
 
 /**
