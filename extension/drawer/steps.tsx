@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Card, Step } from '../../server/routes/live-messages.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { openLayer } from '../ui/layers.ts';
+import { subagentNameOf } from '../ui/subagent-card.ts';
 import { Markdown } from './markdown.tsx';
 
 type FoldProps = { icon: IconName; name: string; children(): ComponentChildren };
@@ -48,7 +49,7 @@ function toolStep(card: Card, childKey: string | undefined): VNode {
       </Folded>
     );
   }
-  const name = card.name.replace(/^🤖 /, '');
+  const name = subagentNameOf(card.name) ?? card.name;
   return (
     <button type="button" class="card" onClick={() => openLayer({ kind: 'subagent', key: childKey, name })}>
       <Icon name={icon} />

@@ -4,8 +4,7 @@ import { chatId } from '../host/page-state.ts';
 import { act } from '../live/socket.ts';
 import { chat } from '../live/state.ts';
 import { openLayer } from '../ui/layers.ts';
-
-const SUBAGENT_MARK = '🤖 ';
+import { subagentNameOf } from '../ui/subagent-card.ts';
 
 /** A sub-agent's card opens its drawer. A card whose sub-agent we do not know unfolds as any other does. */
 export function cardLinks(signal: AbortSignal): void {
@@ -15,14 +14,15 @@ export function cardLinks(signal: AbortSignal): void {
     if (event instanceof KeyboardEvent && event.key !== 'Enter' && event.key !== ' ') return;
     const card = toolCardAt(event.target);
     const message = messageOf(event.target);
-    if (!card?.name.startsWith(SUBAGENT_MARK) || !message) return;
+    const name = card && subagentNameOf(card.name);
+    if (!card || !name || !message) return;
     event.preventDefault();
     event.stopPropagation();
-    const { header, name, position } = card;
-    void act({ name: 'find-subagent', chatId: chatId.value, messageId: messageIdOf(message), cardName: name, position })
+    const { header, name: cardName, position } = card;
+    void act({ name: 'find-subagent', chatId: chatId.value, messageId: messageIdOf(message), cardName, position })
       .catch(() => undefined)
       .then((key) => {
-        if (key) return openLayer({ kind: 'subagent', key, name: name.slice(SUBAGENT_MARK.length) });
+        if (key) return openLayer({ kind: 'subagent', key, name });
         unfolding = true;
         header.click();
         unfolding = false;

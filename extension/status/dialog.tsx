@@ -32,7 +32,7 @@ function Footer(): VNode {
   return (
     <p class="foot line muted">
       <span class={up ? 'link green' : 'link amber'}>{up ? 'Gateway connected' : down}</span>
-      {refreshedAt.value && <bdi>Updated {clock(refreshedAt.value)}</bdi>}
+      {openChatId.value && refreshedAt.value && <bdi>Updated {clock(refreshedAt.value)}</bdi>}
     </p>
   );
 }

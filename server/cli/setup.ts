@@ -143,7 +143,7 @@ export class Setup {
     for (;;) {
       const url = await this.ask('OWUI_BASE_URL', { message, suggestion: tried ?? 'http://localhost:8080' }, remedy);
       if (url === tried || (await new AdminApi(url).about().catch(() => undefined))) return url;
-      message = `Open WebUI was not found at ${url}. Give another address, or press Enter to keep it`;
+      message = `Open WebUI was not found at ${url}. Its address (Enter keeps this one)`;
       tried = url;
     }
   }
