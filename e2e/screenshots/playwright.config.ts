@@ -9,5 +9,5 @@ export default defineConfig({
   globalSetup: '../support/global-setup.ts',
   reporter: 'list',
   outputDir: '../../test-results/screenshots',
-  use: { ...tests.use, viewport: { width: 1440, height: 1000 }, deviceScaleFactor: 1.5 },
+  use: { ...tests.use, viewport: { width: 1440, height: 1030 }, deviceScaleFactor: 1.5 },
 });
