@@ -135,8 +135,7 @@ export async function doctor(setup: Setup): Promise<boolean> {
       runningServerFault(await readHealth(address), { gateway: roster !== undefined, openWebUI }),
     );
   }
-  if (list.isWell) setup.terminal.print('No fault was found.');
-  else if (process.env.npm_lifecycle_event === 'start')
+  if (!list.isWell && process.env.npm_lifecycle_event === 'start')
     setup.terminal.print('In this folder, write "npm start --" for "claw-webui".');
   return list.isWell;
 }
