@@ -1,3 +1,4 @@
+import { effect } from '@preact/signals';
 import { nextSendNowButton, runningReplies } from '../host/anchors.ts';
 import { guarded } from '../host/guarded.ts';
 import { isOurReply, pickedModel } from '../host/models.ts';
@@ -21,4 +22,6 @@ export function autoSend(signal: AbortSignal): void {
     again = setTimeout(guarded(press), PRESS_AGAIN_MS);
   }
   onPageChange(signal, press);
+  // The valve or the question can arrive after the message was queued.
+  signal.addEventListener('abort', effect(guarded(press)));
 }
