@@ -50,7 +50,7 @@ test("Stop ends the agent's own run at once, and the message queued behind it st
   gateway,
 }) => {
   const first = await model.script([half]);
-  const second = await model.script([[{ text: 'Second answer.' }]]);
+  const second = await model.script([[{ text: 'Second answer.' }, { gate: 'end' }]]);
   await chat.open();
   await chat.ask('Hello');
   await (await addAutomation(gateway, await sessionKeyOf(chat, owui), first.prompt())).start();
@@ -60,6 +60,9 @@ test("Stop ends the agent's own run at once, and the message queued behind it st
 
   await chat.stop();
 
+  await expect(chat.lastReplyBody).toContainText('Second');
+  await expect(chat.stopButton).toBeVisible();
+  await second.release('end');
   await expectSaved(owui, await chat.id(), [
     anyUserMessage,
     [defaultAnswer],

@@ -4,7 +4,7 @@ export type Tap = {
   method: 'GET' | 'POST';
   path: RegExp;
   /** Gives other options for the request, or the answer itself. It runs within the event that caused the request. */
-  before?(options: RequestInit): RequestInit | Response | undefined;
+  before?(options: RequestInit, address: RequestInfo | URL): RequestInit | Response | undefined;
   /** Gets the JSON of a successful answer. */
   after?(answer: unknown, options: RequestInit): void;
 };
@@ -30,7 +30,7 @@ export function wrapFetch(): void {
     const tap = options && tapFor(resource, options);
     if (!tap) return original(resource, options);
     const { before, after } = tap;
-    const changed = (before && guarded(before)(options)) ?? options;
+    const changed = (before && guarded(before)(options, resource)) ?? options;
     if (changed instanceof Response) return Promise.resolve(changed);
     const answer = original(resource, changed);
     if (after) {

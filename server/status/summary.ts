@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type CatalogModel, isAgentEntry } from '../chats/catalog.ts';
 import { listen } from '../listen.ts';
 import type { User } from '../openwebui/names.ts';
@@ -30,12 +31,13 @@ export function watchPage({ link, valves, catalog, inbox, prompts }: Sources, us
   publish();
 }
 
-function takeControlUrlOf({ chats }: Sources, chatId: string): string | undefined {
-  return chats
-    .running(chatId)
-    .flatMap(({ reply }) => (reply.state === 'running' ? reply.parts : []))
+function viewOfReplies({ chats }: Sources, chatId: string): Pick<ChatView, 'takeControlUrl' | 'hasQueued'> {
+  const open = chats.running(chatId);
+  const takeControlUrl = open
+    .flatMap(({ reply }) => reply.parts)
     .map((part) => (part.kind === 'note' ? part.url : undefined))
     .findLast((url) => url !== undefined && /^https?:\/\//i.test(url));
+  return { takeControlUrl, hasQueued: open.length > 1 };
 }
 
 function runningCount(sources: Sources, chatId: string): number {
@@ -49,22 +51,22 @@ function runningCount(sources: Sources, chatId: string): number {
 export function watchChat(sources: Sources, user: User, chat: OwnChat, feed: Feed<ChatView>): void {
   const { records, valves, chats } = sources;
   const { chatId, sessionKey } = chat;
-  let takeControlUrl: string | undefined;
+  let replies = viewOfReplies(sources, chatId);
   function publish(): void {
-    takeControlUrl = takeControlUrlOf(sources, chatId);
+    replies = viewOfReplies(sources, chatId);
     const owner = isOwner(user, valves.current);
     feed.publish({
       context: contextView(records, chat),
       running: runningCount(sources, chatId),
       thinking: records.thinking.get(chatId, user.id)?.level,
-      takeControlUrl,
+      ...replies,
       controlUiUrl: owner ? controlUiUrl(valves.current.CONTROL_UI_URL, sessionKey) : undefined,
     });
   }
   onRecords(sources, chatId, feed.signal, publish);
   listen(feed.signal, valves, 'change', publish);
   listen(feed.signal, chats, 'reply', (change: ReplyChange): void => {
-    if (change.chatId === chatId && takeControlUrlOf(sources, chatId) !== takeControlUrl) publish();
+    if (change.chatId === chatId && !isDeepStrictEqual(viewOfReplies(sources, chatId), replies)) publish();
   });
   publish();
 }

@@ -40,6 +40,8 @@ export type ChatView = {
   running: number;
   thinking: string | undefined;
   takeControlUrl: string | undefined;
+  /** More than one of its replies is open. */
+  hasQueued: boolean;
   controlUiUrl: string | undefined;
 };
 
