@@ -31,7 +31,7 @@ export function statusWith(methods: Record<string, (params: never) => unknown>) 
     sessionOf: (id: string) => (id === chatId ? sessionKey : undefined),
     chatOf: (key: string) => (key === sessionKey ? { chatId } : undefined),
     isBusy: () => false,
-    running: () => [{ messageId: 'message', reply }],
+    running: () => (reply.state === 'running' ? [{ messageId: 'message', reply }] : []),
   });
   const [database, log] = [new Database(), pino({ enabled: false })];
   const status = createStatus({
