@@ -1,5 +1,5 @@
-/** Enough for a first frame and the first answers, and over before the sheet has slid in. */
-const BLOCK_AFTER_MS = 120;
+/** Enough for a first frame, and for the first answers over a phone's link. */
+const BLOCK_AFTER_MS = 250;
 
 function focused(root: DocumentOrShadowRoot): Element | null {
   const element = root.activeElement;
