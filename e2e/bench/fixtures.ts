@@ -77,7 +77,7 @@ export const test = base.extend<Fixtures>({
 });
 
 const QUIET_MS = 200;
-const LONGEST_SETTLING_MS = 4000;
+const LONGEST_SETTLING_MS = 20_000;
 
 /** Waits for the work that follows a turn, which would otherwise count against the next contender. */
 export async function untilQuiet(): Promise<void> {

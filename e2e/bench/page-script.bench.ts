@@ -3,21 +3,22 @@ import { clawOf } from '../status/claw-page.ts';
 import { expect } from '../support/index.ts';
 import { desktop } from './devices.ts';
 import { type Contender, interleave, test, untilQuiet } from './fixtures.ts';
-import { pageMeter } from './page-meter.ts';
+import { ourShare, pageMeter } from './page-meter.ts';
 import { report, rounds } from './results.ts';
 
 const TYPED = 'Could you look up the train times for Saturday morning and tell me which one to take?';
 const TOKENS = Array.from({ length: 40 }, (_, index) => `word${index} and then some `);
 
 test('page script: typing and streaming', async ({ openWebui, model }) => {
-  async function contender(name: string, withScript: boolean): Promise<Contender> {
+  async function contender(name: 'with' | 'without' | 'profiled'): Promise<Contender> {
+    const withScript = name !== 'without';
     const { page, chat } = await openWebui(desktop);
-    // Both are routed, because routing switches the browser's cache off.
+    // All are routed, because routing switches the browser's cache off.
     await page.route('**/claw/page.js', (route) => (withScript ? route.continue() : route.abort()));
     const spentOn = await pageMeter(page);
     const meter = async (work: () => Promise<void>) => {
       await untilQuiet();
-      return (await spentOn(work)).All;
+      return name === 'profiled' ? ourShare(page, work) : (await spentOn(work)).All;
     };
     await chat.open();
     await chat.ask('Hello');
@@ -39,12 +40,15 @@ test('page script: typing and streaming', async ({ openWebui, model }) => {
       return { [`typing ${name}`]: typing, [`streaming ${name}`]: streaming };
     };
   }
-  const samples = await interleave(rounds(11), [await contender('with', true), await contender('without', false)]);
+  const samples = await interleave(rounds(7), [await contender('with'), await contender('without')]);
+  const shares = await interleave(rounds(3), [await contender('profiled')]);
   const rows = ['typing', 'streaming'].map((what) => ({
     what,
     samples: { 'With the script': samples[`${what} with`], Without: samples[`${what} without`] },
   }));
   report("The page's processor time", rows);
+  const profiled = { Typing: shares['typing profiled'], Streaming: shares['streaming profiled'] };
+  report("Our script's share of it", [{ what: 'In a profile', unit: '%', samples: profiled }]);
 });
 
 /** Scripts and styles that the page has loaded from this path, as they came over the wire. */
