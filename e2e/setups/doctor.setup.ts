@@ -1,7 +1,7 @@
 import { test } from '../cli/command.ts';
 import { expectFaults } from '../cli/doctor.ts';
 import { outerAddress, relayToGateway } from '../cli/gateway-relay.ts';
-import { addConfinedAgent, removeAgents } from '../guests/fixtures.ts';
+import { addConfinedAgent, removeGuests } from '../guests/fixtures.ts';
 
 const GATEWAY = 'Gateway: address, token, pairing and scopes';
 
@@ -19,7 +19,7 @@ test("doctor names our device, and then the guests', until each is paired", asyn
   const doctor = () => claw.finish({ ...stack.server.env, GATEWAY_URL: relay.url }, 'doctor');
   await using undo = new AsyncDisposableStack();
   await addConfinedAgent('guest');
-  undo.defer(() => removeAgents('guest'));
+  undo.defer(() => removeGuests('guest'));
 
   for (const check of [GATEWAY, 'Connection for guests']) {
     const unpaired = await doctor();

@@ -61,6 +61,14 @@ async function browserTests(): Promise<Tally> {
   return tally(code, report && { passed: report.stats.expected, failed: report.stats.unexpected });
 }
 
+/** These are run by hand only, and share their helpers with the browser tests. */
+async function otherSuitesLoad(): Promise<Tally> {
+  let code = 0;
+  for (const suite of ['bench', 'screenshots', 'setups', 'soak'])
+    code ||= await exitCodeOf(bin('playwright'), 'test', '--list', `--config=e2e/${suite}/playwright.config.ts`);
+  return tally(code);
+}
+
 async function test(): Promise<number> {
   const [ruff, openWebui] = await Promise.all([
     installPythonTool('ruff'),
@@ -75,6 +83,7 @@ async function test(): Promise<number> {
     'ruff format': tally(await exitCodeOf(ruff, 'format', '--check')),
     types: tally(await exitCodeOf(bin('tsc'))),
     'test stack types': tally(await exitCodeOf(bin('tsc'), '--project', 'e2e/stack')),
+    'loading the other suites': await otherSuitesLoad(),
     'unit tests': await unitTests(),
     'Python tests': await pythonTests(openWebui),
     'browser tests': await browserTests(),
