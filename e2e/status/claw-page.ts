@@ -10,7 +10,7 @@ export function clawOf({ page }: { page: Page }) {
   const dialog = page.getByRole('dialog', { name: 'Claw', exact: true });
   const section = (name: string) => dialog.getByRole('region', { name, exact: true });
   async function settled() {
-    await expect(dialog).toBeVisible();
+    await expect(dialog.and(page.locator(':modal'))).toBeVisible();
     await expect(dialog.locator('[aria-busy="true"]')).toHaveCount(0);
   }
   return {
