@@ -77,12 +77,13 @@ test("a provider's error ends the reply with its cause, and keeps what was shown
 
   await expectSaved(owui, await chat.id(), [
     anyUserMessage,
-    ['Let me look.', 'exec → hi', expect.stringMatching(/^error: .*provider rejected the request/)],
+    // The Gateway words it one way in its event and another in the transcript, and either can arrive first.
+    ['Let me look.', 'exec → hi', expect.stringMatching(/^error: LLM request failed.* rejected/)],
     anyUserMessage,
     [expect.stringMatching(/^error: .*Unknown parameter: zest/)],
   ]);
   await liveAndReloaded(chat, async () => {
-    await expect(chat.replies.first()).toContainText(/Let me look\..*provider rejected the request/s);
+    await expect(chat.replies.first()).toContainText(/Let me look\..*LLM request failed.* rejected/s);
     await expect(chat.lastReply).toContainText('Unknown parameter: zest');
   });
 });
