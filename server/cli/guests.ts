@@ -22,7 +22,7 @@ function agentToConfine(typed: string | undefined, valves: Valves): string {
 
 async function agrees({ terminal }: Setup): Promise<boolean> {
   if (!terminal.canAsk) throw new Error('Nothing was changed. Run this in a terminal to be asked, or add --yes.');
-  return /^y(es)?$/i.test((await terminal.ask({ message: 'Go ahead? (yes or no)', suggestion: 'no' })).trim());
+  return terminal.confirm('Go ahead?', 'no');
 }
 
 async function setUp(setup: Setup, link: GatewayLink, valves: Valves, options: GuestsOptions): Promise<void> {

@@ -1,5 +1,6 @@
 import { type Host, HostError, type HostHello } from '../openwebui/host.ts';
 import { readValves } from '../settings/valve-schema.ts';
+import { lastGoodValves } from '../settings/valves.ts';
 import { type Fact, fact } from '../store/facts.ts';
 import type { Setup } from './setup.ts';
 import { diagnoseWayBack } from './way-back.ts';
@@ -21,7 +22,7 @@ export function savedValves(
   saved: HostHello['valves'] | undefined,
   { database }: Setup,
 ): ReturnType<typeof readValves> {
-  const lastGood = fact<Record<string, unknown>>(database, 'valves').get();
+  const lastGood = lastGoodValves(database).get();
   return readValves(saved ?? lastGood ?? {}, lastGood);
 }
 

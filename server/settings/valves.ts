@@ -7,6 +7,8 @@ import { readValves, VALVE_NAMES, type Valves } from './valve-schema.ts';
 export type { Pattern } from './pattern.ts';
 export type { Valves };
 
+export const lastGoodValves = (database: Database): Fact<Record<string, unknown>> => fact(database, 'valves');
+
 /** The valves as an admin last saved them. One with a bad value keeps its last good one, also across a restart. */
 export class LiveValves extends EventEmitter<{ change: [] }> {
   current: Valves;
@@ -20,7 +22,7 @@ export class LiveValves extends EventEmitter<{ change: [] }> {
     super();
     this.setMaxListeners(0);
     this.#log = log;
-    this.#lastGood = fact(database, 'valves');
+    this.#lastGood = lastGoodValves(database);
     this.current = readValves(this.#lastGood.get() ?? {}).valves;
   }
 
