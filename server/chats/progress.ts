@@ -6,6 +6,7 @@ import { backgroundAgentsLine } from '../reply/agents.ts';
 import type { Reply } from '../reply/reply.ts';
 import type { ChatContext } from './context.ts';
 import { readUsage } from './extras/usage-rows.ts';
+import { watchTools } from './extras/watch-tools.ts';
 import type { LiveReply } from './live-reply.ts';
 
 /** The usage rows show together if the Gateway answers this fast. If not, the context shows alone first. */
@@ -15,11 +16,17 @@ const SLOW_READ_MS = 2000;
 
 type Shown = { status: string; plan: Reply['plan']; embeds: Reply['embeds'] };
 
-const shownFor = (reply: Reply): Shown => ({
-  status: reply.waiting ?? backgroundAgentsLine(reply) ?? 'Thinking...',
-  plan: reply.plan,
-  embeds: reply.embeds,
-});
+/** Gives a function that says what tabs are to show now. It is called for each delta, so it reads no card. */
+function toShow(live: LiveReply): () => Shown {
+  let agentsLine: string | undefined;
+  watchTools(live, () => {
+    agentsLine = backgroundAgentsLine(live.reply);
+  });
+  return () => {
+    const { waiting, plan, embeds } = live.reply;
+    return { status: waiting ?? agentsLine ?? 'Thinking...', plan, embeds };
+  };
+}
 
 function eventsBetween(before: Shown | undefined, { status, plan, embeds }: Shown): PageEvent[] {
   return [
@@ -39,6 +46,7 @@ export async function showProgress(context: ChatContext, live: LiveReply): Promi
     messages
       .emit(live.saved, events)
       .catch((error: unknown) => log.debug(`Could not update open tabs: ${reasonOf(error)}`));
+  const current = toShow(live);
   let shown: Shown | undefined;
   const forget = (): void => {
     shown = undefined;
@@ -46,10 +54,10 @@ export async function showProgress(context: ChatContext, live: LiveReply): Promi
   };
   live.on('repeat', forget);
   while (!live.ended && !closing.aborted) {
-    const events = eventsBetween(shown, shownFor(live.reply));
-    shown = shownFor(live.reply);
+    const events = eventsBetween(shown, current());
+    shown = current();
     if (events.length > 0) await emit(events);
-    await live.until(() => live.ended || eventsBetween(shown, shownFor(live.reply)).length > 0);
+    await live.until(() => live.ended || eventsBetween(shown, current()).length > 0);
   }
   live.off('repeat', forget);
 

@@ -1,5 +1,6 @@
 import { cardOf } from '../reply/card.ts';
 import { formatTokens } from '../reply/numbers.ts';
+import { sharedStart } from '../reply/parts.ts';
 import { splitAtMarker } from '../reply/question-marker.ts';
 import { exchangeOf, NEVER_IN_A_MESSAGE } from '../reply/questions.ts';
 import type { CompactionPart, MediaPart, NotePart, Part, Reply, ToolPart } from '../reply/reply.ts';
@@ -34,16 +35,21 @@ const UNFINISHED_COMPACTIONS = {
 const settledItems = new WeakMap<Part, Item[]>();
 
 /** `scope` keeps ids apart from those of an earlier reply in the same message. Unchanged parts give the same objects. */
-export function itemsOf(reply: Reply, scope: string): Item[] {
-  const running = reply.state === 'running';
-  const growing = running ? (openText(reply) ?? reply.parts.at(-1)) : undefined;
-  const items: Item[] = [];
-  // It runs for each delta, and `flatMap` is much slower.
-  for (const part of reply.parts) {
-    const grows = part === growing && (part.kind === 'text' || part.kind === 'reasoning');
-    for (const item of grows ? itemsOfPart(part, `${scope}:${part.id}`, true) : settled(part, scope)) items.push(item);
-  }
-  return items;
+export const itemsOf = (reply: Reply, scope: string): Item[] => itemLister(scope)(reply);
+
+/** `itemsOf` for one state of a reply after another. While only its end grows, the parts before that are not read. */
+export function itemLister(scope: string): (reply: Reply) => Item[] {
+  let head: { parts: readonly Part[]; items: Item[] } = { parts: [], items: [] };
+  const settledAll = (parts: readonly Part[]): Item[] => parts.flatMap((part) => settled(part, scope));
+  return (reply) => {
+    const { parts } = reply;
+    const growing = reply.state === 'running' ? (openText(reply) ?? parts.at(-1)) : undefined;
+    if (growing?.kind !== 'text' && growing?.kind !== 'reasoning') return settledAll(parts);
+    const at = parts.lastIndexOf(growing);
+    if (head.parts.length !== at || sharedStart(head.parts, parts) !== at)
+      head = { parts: parts.slice(0, at), items: settledAll(parts.slice(0, at)) };
+    return head.items.concat(itemsOfPart(growing, `${scope}:${growing.id}`, true), settledAll(parts.slice(at + 1)));
+  };
 }
 
 function settled(part: Part, scope: string): Item[] {

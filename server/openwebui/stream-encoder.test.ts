@@ -6,7 +6,7 @@ import { note } from '../reply/notes.ts';
 import { emptyReply, type RunEvent } from '../reply/reply.ts';
 import { liveEvents, runs, storedEvents } from '../reply/testing/runs.ts';
 import { completionEncoder } from './completion-encoder.ts';
-import { itemsOf } from './items.ts';
+import { itemLister, itemsOf } from './items.ts';
 import { dataLine, streamEncoder } from './stream-encoder.ts';
 import { foldLines, messageText } from './testing/output.ts';
 
@@ -29,6 +29,31 @@ test('a reader ends up with the whole reply, whichever states it skips and where
       expect(withoutStatus(foldLines(output, encoder.next(reply)))).toEqual(withoutStatus(itemsOf(reply, 'r')));
     }),
     { seed: 3, numRuns: 400 },
+  );
+});
+
+test('a lister that remembers earlier states gives the same items as a new one', async () => {
+  await fc.assert(
+    fc.property(runs, fc.array(fc.boolean(), { minLength: 60, maxLength: 60 }), (calls, notes) => {
+      const list = itemLister('r');
+      let reply = emptyReply;
+      for (const [index, event] of liveEvents(calls).entries()) {
+        // A note can land before the text that grows.
+        const early = { ...note(`n${index}`, 'Note'), afterId: reply.parts[0]?.id };
+        reply = foldAll(reply, notes[index] ? [early, event] : [event]);
+        if (index % 3 !== 1) expect(list(reply)).toEqual(itemsOf(reply, 'r'));
+      }
+    }),
+    { seed: 4, numRuns: 200 },
+  );
+});
+
+test('a card that changes before a growing text is sent again', () => {
+  const encoder = streamEncoder(options);
+  const reply = foldAll(emptyReply, [{ type: 'tool-start', id: 'c', name: 'exec', args: {} }, text('One')]);
+  encoder.next(reply);
+  expect(encoder.next(fold(reply, { type: 'tool-result', id: 'c', text: 'out', failed: false }))).toContainEqual(
+    expect.objectContaining({ item: expect.objectContaining({ type: 'function_call_output' }) }),
   );
 });
 

@@ -1,6 +1,7 @@
+import { sharedStart } from '../reply/parts.ts';
 import type { Reply } from '../reply/reply.ts';
 import { startsWith } from '../reply/text.ts';
-import { type Item, itemsOf } from './items.ts';
+import { type Item, itemLister } from './items.ts';
 import { storableJson } from './storable-json.ts';
 
 /** Turns each new state of a reply into the stream lines that take one reader there. */
@@ -22,6 +23,7 @@ export type StreamOptions = {
 
 /** For a message in a chat: Responses API items, which Open WebUI folds alike in its server and its page. */
 export function streamEncoder({ scope, resumed, earlier, continuing }: StreamOptions): Encoder {
+  const itemsOf = itemLister(scope);
   let sent: Item[] = [];
   let unknown = resumed || earlier.length > 0;
   const repeat = (): object[] =>
@@ -29,7 +31,7 @@ export function streamEncoder({ scope, resumed, earlier, continuing }: StreamOpt
   return {
     repeat,
     next(reply) {
-      const items = continuing ? inNewParagraph(itemsOf(reply, scope)) : itemsOf(reply, scope);
+      const items = continuing ? inNewParagraph(itemsOf(reply)) : itemsOf(reply);
       const changes = unknown ? undefined : changesBetween(sent, items, earlier.length);
       sent = items;
       unknown = false;
@@ -51,8 +53,7 @@ function inNewParagraph([first, ...rest]: Item[]): Item[] {
 
 /** Undefined when an item has gone or moved, which no line can say. */
 function changesBetween(before: Item[], after: Item[], offset: number): object[] | undefined {
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same += 1;
+  const same = sharedStart(before, after);
   const known = new Set(before.slice(same).map((item) => item.id));
   const lines: object[] = [];
   let next = same;

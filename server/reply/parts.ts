@@ -10,7 +10,15 @@ export function withoutWithdrawn(parts: readonly Part[]): readonly Part[] {
 }
 
 export function replace(parts: readonly Part[], changed: Part): readonly Part[] {
-  return parts.map((part) => (part.id === changed.id ? changed : part));
+  const at = parts.findLastIndex((part) => part.id === changed.id);
+  return at < 0 ? parts : parts.with(at, changed);
+}
+
+/** How many entries two lists begin with alike. A delta leaves all but the last few the same objects. */
+export function sharedStart<Entry>(before: readonly Entry[], after: readonly Entry[]): number {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same += 1;
+  return same;
 }
 
 export function append(parts: readonly Part[], added: Part): readonly Part[] {

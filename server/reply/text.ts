@@ -2,16 +2,18 @@ import { append, nextId, replace } from './parts.ts';
 import type { Part, Reply, TextPart } from './reply.ts';
 import { shownText } from './shown-text.ts';
 
-/** The text parts of the run under way. */
-function runTexts({ parts, resumedAfter }: Reply): TextPart[] {
-  const start = resumedAfter === undefined ? 0 : parts.findIndex((part) => part.id === resumedAfter) + 1;
-  return parts.slice(start).filter((part) => part.kind === 'text');
-}
+/** Where the parts of the run under way begin. */
+const runStart = ({ parts, resumedAfter }: Reply): number =>
+  resumedAfter === undefined ? 0 : parts.findIndex((part) => part.id === resumedAfter) + 1;
+
+const runTexts = (reply: Reply): TextPart[] =>
+  reply.parts.slice(runStart(reply)).filter((part) => part.kind === 'text');
 
 /** The text that more text would be added to. A file is named in the middle of one, and does not end it. */
 export function openText(reply: Reply): TextPart | undefined {
-  const last = runTexts(reply).at(-1);
-  return last === reply.parts.findLast((part) => part.kind !== 'media') ? last : undefined;
+  const at = reply.parts.findLastIndex((part) => part.kind !== 'media');
+  const last = reply.parts[at];
+  return last?.kind === 'text' && at >= runStart(reply) ? last : undefined;
 }
 
 /** V8's own compares a character at a time, which a long text pays for with each delta. */

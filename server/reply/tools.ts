@@ -1,4 +1,4 @@
-import { append, replace } from './parts.ts';
+import { append, replace, sharedStart } from './parts.ts';
 import type { Part, RunEvent, ToolPart, ToolResult } from './reply.ts';
 
 type ToolEvent = Extract<RunEvent, { type: 'tool-start' | 'tool-progress' | 'tool-result' }>;
@@ -19,8 +19,11 @@ export function rankOfResult(tool: ToolPart): number {
 /** Gives a function that picks the calls whose state it has not been given before. A change leaves most parts the same. */
 export function changedTools(): (parts: readonly Part[]) => ToolPart[] {
   const seen = new WeakSet<Part>();
+  let before: readonly Part[] = [];
   return (parts) => {
-    const changed = parts.filter((part): part is ToolPart => isTool(part) && !seen.has(part));
+    const rest = parts.slice(sharedStart(before, parts));
+    const changed = rest.filter((part): part is ToolPart => isTool(part) && !seen.has(part));
+    before = parts;
     for (const tool of changed) seen.add(tool);
     return changed;
   };
