@@ -56,7 +56,11 @@ test('an unpaired server shows the approve command, and connects once approved',
   await gateway.request('device.pair.remove', { deviceId: device.deviceId });
 });
 
-test('while the Gateway is down, its models stay listed and a message waits for it', async ({ stack, owui, chat }) => {
+test('while the Gateway does not answer, its models stay listed and a message waits for it', async ({
+  stack,
+  owui,
+  chat,
+}) => {
   const remedy = `The OpenClaw Gateway is not answering at ${stack.server.env.GATEWAY_URL}`;
   async function models() {
     const { data } = await owui.request<{ data: { id: string }[] }>('GET', '/api/models?refresh=true');
@@ -65,7 +69,7 @@ test('while the Gateway is down, its models stay listed and a message waits for 
   await poll(models).toContainEqual(expect.stringContaining('reasoner'));
   const known = await models();
 
-  await stack.stop('gateway', 'SIGKILL');
+  await stack.relays.gateway.block();
   await poll(() => stack.output('server')).toContain(remedy);
   await stack.stop('server');
   await stack.start('server', { wait: false });
@@ -75,7 +79,7 @@ test('while the Gateway is down, its models stay listed and a message waits for 
   await chat.open();
   await chat.send('Hello');
   await expect(chat.lastReply).toContainText(remedy);
-  await stack.start('gateway');
+  await stack.relays.gateway.unblock();
   await chat.waitUntilDone();
   await expect(chat.lastReplyBody).toHaveText(defaultAnswer);
 });

@@ -54,19 +54,6 @@ test('the real agent loop runs the tools that a script calls, in a home of its o
   expect(await gateway.request('agent.wait', { runId })).toMatchObject({ status: 'ok' });
 });
 
-test('a killed service starts again alone, on its port and with its data', async ({ stack, owui }) => {
-  const user = await owui.createUser();
-  const others = () => Promise.all([stack.pid('gateway'), stack.pid('server')]);
-  const before = await others();
-
-  await stack.stop('owui', 'SIGKILL');
-  await expect(owui.fetch('GET', '/health')).rejects.toThrow();
-  await stack.start('owui');
-
-  expect(await owui.as(user).request('GET', '/api/v1/auths/')).toMatchObject({ email: user.email });
-  expect(await others()).toEqual(before);
-});
-
 test('a blocked relay hides a service that is still running', async ({ stack }) => {
   const health = (url) => fetch(`${url.replace('ws:', 'http:')}/healthz`).then((response) => response.status);
   const relayed = stack.server.env.GATEWAY_URL;

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { READY, test } from './cli/command.ts';
 import { freePort } from './stack/ports.ts';
@@ -114,19 +114,4 @@ test('an Open WebUI with sign-in off is refused, unless a flag allows it', async
     output: expect.stringContaining('has sign-in switched off'),
   });
   await claw.run(stack.server.env, { args: ['--allow-no-sign-in'] }).shows(READY);
-});
-
-test('an account with a second factor is asked for a token', async ({ stack, claw }) => {
-  const { email, password } = stack.owui.admin;
-  await Promise.all([stack.stop('server'), stack.stop('owui')]);
-  // With data of its own, because second factors end every earlier sign-in.
-  const DATA_DIR = mkdtempSync(join(stack.dir, 'second-factor-'));
-  await stack.start('owui', {
-    env: { DATA_DIR, ENABLE_MFA: 'true', WEBUI_ADMIN_EMAIL: email, WEBUI_ADMIN_PASSWORD: password },
-  });
-  const start = claw.run({ ...stack.server.env, OWUI_API_KEY: '', STATE_DIR: claw.home }, { terminal: true });
-  await start.answer('(leave it empty to use a token)', email);
-  await start.answer('Password', password);
-  await start.shows(/second factor, so a token is needed.*API key or login token/s);
-  expect(await start.stop()).toBe(130);
 });

@@ -39,8 +39,8 @@ export const test = base.extend<Fixtures, { warmProfile: WarmProfile }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
   ownProfile: [({}, use, { file }) => use(!file.endsWith('.spec.ts')), { option: true }],
 
-  page: async ({ context, ownProfile, warmProfile }, use) =>
-    ownProfile ? use(await context.newPage()) : warmProfile.lend(use),
+  page: async ({ context, ownProfile, warmProfile, stack }, use) =>
+    ownProfile ? use(await context.newPage()) : warmProfile.lend(`${stack.owui.url}/health`, use),
 
   stack: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.

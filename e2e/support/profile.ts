@@ -1,28 +1,51 @@
 import type { BrowserContext, BrowserType, Page } from '@playwright/test';
 import type { Account } from '../stack/open-webui-client.ts';
 
-/** A browser profile that tests share for its caches: from an empty one, Open WebUI takes twice as long to load. */
+/** What these do to a tab outlasts a navigation. */
+const ALTERATIONS = ['addInitScript', 'emulateMedia', 'route', 'routeWebSocket', 'setViewportSize'] as const;
+const WATCHED_EVENTS = ['load', 'request', 'requestfinished', 'response'];
+
+/**
+ * A browser profile and a tab that tests share for their caches. Open WebUI takes half as long again to load in a new
+ * tab, and twice as long in a new profile.
+ */
 export class WarmProfile {
   readonly #browserType: BrowserType;
   #context?: BrowserContext;
+  /** Unset once a test has altered it. */
+  #tab?: Page;
 
   constructor(browserType: BrowserType) {
     this.#browserType = browserType;
   }
 
-  /** Lends a new tab. Afterwards the profile has none of the tabs, cookies or permissions that it gained. */
-  async lend(use: (page: Page) => Promise<void>): Promise<void> {
+  /** Lends the tab. Afterwards it shows `blankUrl`, and the profile has no tab, cookie or permission that it gained. */
+  async lend(blankUrl: string, use: (page: Page) => Promise<void>): Promise<void> {
     // Launched within a test, where it gets the options of Playwright's config.
     this.#context ??= await this.#browserType.launchPersistentContext('');
     const context = this.#context;
-    const before = context.pages();
-    await use(await context.newPage());
-    await Promise.all(context.pages().map((page) => before.includes(page) || page.close()));
+    if (!this.#tab || this.#tab.isClosed()) this.#tab = this.#watched(await context.newPage());
+    await use(this.#tab);
+    const kept = [context.pages()[0], this.#tab];
+    await Promise.all(context.pages().map((page) => kept.includes(page) || page.close()));
+    for (const event of WATCHED_EVENTS) this.#tab?.removeAllListeners(event);
+    if (!this.#tab?.isClosed()) await this.#tab?.goto(blankUrl);
     await Promise.all([context.clearCookies(), context.clearPermissions()]);
   }
 
   async close(): Promise<void> {
     await this.#context?.close();
+  }
+
+  #watched(tab: Page): Page {
+    for (const name of ALTERATIONS) {
+      const alter = tab[name];
+      Reflect.set(tab, name, (...args: unknown[]) => {
+        this.#tab = undefined;
+        return Reflect.apply(alter, tab, args);
+      });
+    }
+    return tab;
   }
 }
 
@@ -30,6 +53,7 @@ export class WarmProfile {
 export async function signIn(page: Page, url: string, { token }: Account): Promise<void> {
   await page.goto(`${url}/health`);
   await page.evaluate((token) => {
+    sessionStorage.clear();
     localStorage.clear();
     localStorage.setItem('token', token);
   }, token);
