@@ -7,7 +7,9 @@ type Prompt = { id: string; command: string; name: string; content: string; is_a
 async function ours(owui: OwuiHandle): Promise<Map<string, Prompt>> {
   const prompts = new Map<string, Prompt>();
   for (let page = 1; ; page++) {
-    const { items } = await owui.request<{ items: Prompt[] }>('GET', `/api/v1/prompts/list?tag=openclaw&page=${page}`);
+    // The default order is by the second of the last change, and Postgres pages through ties in any order.
+    const path = `/api/v1/prompts/list?tag=openclaw&order_by=name&page=${page}`;
+    const { items } = await owui.request<{ items: Prompt[] }>('GET', path);
     if (items.length === 0) return prompts;
     for (const prompt of items) prompts.set(prompt.command, prompt);
   }
@@ -37,18 +39,17 @@ test("the Gateway's commands are prompts in the / menu, and follow the valves", 
     expect(forUser.map(({ command }) => command)).toContain('help');
 
     await chat.open();
-    await chat.input.pressSequentially('/skil');
-    await chat.page.getByRole('button', { name: 'Run a skill by name.' }).click();
-    await chat.page.getByPlaceholder('Skill name').fill('weather');
-    await chat.page.getByRole('button', { name: 'Save' }).click();
-    await expect(chat.input).toHaveText('/skill weather');
-
-    await chat.input.clear();
     await chat.input.pressSequentially('/hel');
     await chat.page.getByRole('button', { name: 'Show available commands.' }).click();
     await expect(chat.input).toHaveText('/help');
     await chat.page.locator('#send-message-button').click();
     await chat.waitUntilDone();
+
+    await chat.input.pressSequentially('/skil');
+    await chat.page.getByRole('button', { name: 'Run a skill by name.' }).click();
+    await chat.page.getByPlaceholder('Skill name').fill('weather');
+    await chat.page.getByRole('button', { name: 'Save' }).click();
+    await expect(chat.input).toHaveText('/skill weather');
 
     const before = await ours(owui);
     await call('POST', before.get('help'), 'toggle');
