@@ -1,5 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { startLongReply } from '../faults/long-reply.ts';
 import { installProgram } from '../stack/installs.ts';
 import { freePort, loopback } from '../stack/ports.ts';
 import { answersOk, type Env } from '../stack/service.ts';
@@ -8,6 +9,7 @@ import { cardsOf } from '../support/cards.ts';
 import type { ChatPage } from '../support/chat-page.ts';
 import { defaultAnswer, expect } from '../support/index.ts';
 import { anyUserMessage, expectSaved, sessionKeyOf } from '../support/saved.ts';
+import type { StackHandle } from '../support/stack.ts';
 import { expectDialog, expectMainJob } from './main-job.ts';
 import { acceptsConnections, type Site, tabAt, test } from './site.ts';
 
@@ -22,6 +24,24 @@ async function startRedis(site: Site): Promise<Env> {
   return { REDIS_URL: `redis://${loopback}:${port}`, WEBSOCKET_MANAGER: 'redis' };
 }
 
+/** In the stack's place. Each has a port of its own, so that the test picks the worker. The server talks to the first. */
+async function startTwoWorkers(stack: StackHandle, site: Site, env: Env = {}) {
+  const redis = await startRedis(site);
+  const launch = await stack.command('launch', 'owui');
+  const urls = [stack.owui.url, `http://${loopback}:${await freePort()}`];
+  await stack.stop('owui', 'SIGKILL');
+  const workers = await Promise.all(
+    urls.map((url, index) =>
+      site.start(`worker-${index}`, {
+        command: [...launch.command, '--port', new URL(url).port],
+        env: { ...launch.env, ...redis, ...env, STATIC_DIR: mkdtempSync(join(site.dir, 'static-')) },
+        isReady: () => answersOk(`${url}/claw/page.js`),
+      }),
+    ),
+  );
+  return { urls, workers };
+}
+
 test('Stop, a reply of the agent and the dialog work through either of two workers', async ({
   stack,
   site,
@@ -31,20 +51,7 @@ test('Stop, a reply of the agent and the dialog work through either of two worke
   chat,
   browser,
 }) => {
-  const redis = await startRedis(site);
-  const launch = await stack.command('launch', 'owui');
-  // Each has a port of its own, so that the test picks the worker. The server always talks to the first.
-  const urls = [stack.owui.url, `http://${loopback}:${await freePort()}`];
-  await stack.stop('owui', 'SIGKILL');
-  await Promise.all(
-    urls.map((url, index) =>
-      site.start(`worker-${index}`, {
-        command: [...launch.command, '--port', new URL(url).port],
-        env: { ...launch.env, ...redis, STATIC_DIR: mkdtempSync(join(site.dir, 'static-')) },
-        isReady: () => answersOk(`${url}/claw/page.js`),
-      }),
-    ),
-  );
+  const { urls } = await startTwoWorkers(stack, site);
   const tabs: [ChatPage, ChatPage] = [chat, await tabAt(browser, urls[1], stack.owui.admin)];
   const stopped = ['This takes a while.', 'exec ❌ → (no result -- the run ended first)'];
 
@@ -80,6 +87,26 @@ test('Stop, a reply of the agent and the dialog work through either of two worke
 
     await expectDialog(sender);
   }
+});
+
+test('a reply whose worker is killed is completed through the other', async ({
+  stack,
+  site,
+  owui,
+  model,
+  chat,
+  browser,
+}) => {
+  // The shortest time that Open WebUI allows.
+  const { urls, workers } = await startTwoWorkers(stack, site, { REDIS_TASK_TTL: '60' });
+  const reply = await startLongReply(await tabAt(browser, urls[1], stack.owui.admin), model, owui);
+  await workers[1].stop('SIGKILL');
+  await reply.finish();
+  await chat.open({ id: reply.chatId });
+
+  await expect(chat.lastReplyBody).toContainText('The end is here.', { timeout: 90_000 });
+  await reply.expectWhole();
+  await chat.waitUntilDone();
 });
 
 test('the main job works with UVICORN_WORKERS=2', async ({ stack, site, chat, model }) => {

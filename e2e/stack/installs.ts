@@ -64,6 +64,11 @@ export async function installProgram(name: 'nginx' | 'caddy' | 'redis-server' | 
   return findProgram(name) ?? join(await installFromConda(name, '*'), 'bin', name);
 }
 
+/** The folder of its programs. */
+export async function installPostgres(): Promise<string> {
+  return join(await installFromConda('postgresql', '*'), 'bin');
+}
+
 /** One that the launcher has to replace. */
 export async function installOldNode(): Promise<string> {
   return join(await installFromConda('nodejs', '20'), 'bin/node');

@@ -9,6 +9,7 @@ import { serveModel } from './model/serve.ts';
 import { createOpenWebui } from './open-webui.ts';
 import { type Account, OpenWebuiClient } from './open-webui-client.ts';
 import { freePort, loopback } from './ports.ts';
+import { createPostgres } from './postgres.ts';
 import { withProgress } from './progress.ts';
 import { type Relay, startRelay } from './relay.ts';
 import { type Env, Service } from './service.ts';
@@ -52,7 +53,13 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const modelUrl = await serveModel(model);
   const gatewayOptions = options.gateway ?? { provider: scriptedProvider(modelUrl) };
   const gateway = await createGateway(gatewayProgram, join(dir, 'gateway'), gatewayOptions);
-  const owuiEnv = { RAG_OPENAI_API_BASE_URL: modelUrl, ...options.owuiEnv };
+  const owuiEnv: Env = { RAG_OPENAI_API_BASE_URL: modelUrl, ...options.owuiEnv };
+  if (process.env.CLAW_POSTGRES?.trim()) {
+    const postgres = await createPostgres(join(dir, 'postgres'));
+    started.push(postgres.service);
+    await withProgress('Starting Postgres', () => postgres.service.start());
+    owuiEnv.DATABASE_URL = postgres.url;
+  }
   const owui = await createOpenWebui(owuiProgram, join(dir, 'owui'), owuiEnv);
   started.push(gateway.service, owui.service);
 
