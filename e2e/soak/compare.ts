@@ -30,13 +30,18 @@ function chatReply({ output = [] }: SavedMessage): string[] {
   });
 }
 
-/** A Gateway that dies just after a run's last row still recovers it. That reply is finished, so the chat gets another. */
-function withRecoveriesJoined(branch: SavedMessage[]): string[][] {
+/**
+ * A Gateway that dies just after a run's last row still recovers it. That reply is finished, so the chat gets another,
+ * at its end: after any message that was sent while the Gateway was down.
+ */
+function withRecoveriesJoined(branch: SavedMessage[], expected: string[]): string[][] {
   const joined: string[][] = [];
   for (const [index, message] of branch.entries()) {
     if (message.role !== 'assistant') continue;
     const reply = chatReply(message);
-    if (reply.join() === RECOVERED && branch[index - 1]?.role === 'assistant') joined.at(-1)?.push(RECOVERED);
+    const unasked = reply.join() === RECOVERED && branch[index - 1]?.role === 'assistant';
+    const recovered = unasked && joined.findLast((run) => expected.includes(JSON.stringify([...run, RECOVERED])));
+    if (recovered) recovered.push(RECOVERED);
     else joined.push(reply);
   }
   return joined;
@@ -46,7 +51,7 @@ function withRecoveriesJoined(branch: SavedMessage[]): string[][] {
 export function compare(rows: TranscriptRow[], branch: SavedMessage[], all: number, prompts: number): Counts {
   const replies = branch.filter((message) => message.role === 'assistant');
   const expected = transcriptReplies(rows).map((reply) => JSON.stringify(reply));
-  const shown = withRecoveriesJoined(branch).map((reply) => JSON.stringify(reply));
+  const shown = withRecoveriesJoined(branch, expected).map((reply) => JSON.stringify(reply));
   const surplus = (some: string[], others: string[]): string[] => {
     const left = [...others];
     return some.filter((reply) => !left.includes(reply) || left.splice(left.indexOf(reply), 1).length === 0);
